@@ -1,0 +1,54 @@
+# Builds the four programs into build/bin/. Sources are found by folder, so a new file needs no
+# entry here.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+
+PARTS := $(patsubst %/main.c,%,$(wildcard */main.c))
+PROGRAMS := $(PARTS:%=$(BUILD)/bin/ts-%)
+
+installed = $(shell $(PKG_CONFIG) --exists $1 2>/dev/null && echo $1)
+MSGPACK := $(or $(call installed,msgpack-c),msgpack)
+ISAL ?= $(call installed,libisal)
+LIBRARIES := zlib $(ISAL) libarchive $(MSGPACK) expat jansson libcurl libxxhash libutf8proc
+
+WARNINGS := -Wall -Wextra -Wno-unused-parameter -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
+	-Wmissing-prototypes -Wundef -Wvla -Wwrite-strings -Wpointer-arith $(if $(WERROR),-Werror)
+SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
+LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null))
+LIBRARY_LIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null)
+SOURCE_FLAGS := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. $(if $(ISAL),-DHAVE_ISAL) \
+	$(LIBRARY_CFLAGS) $(CPPFLAGS)
+COMPILE = $(CC) $(SOURCE_FLAGS) -pthread $(WARNINGS) $(SANITIZERS) $(CFLAGS)
+LINK = $(CC) -pthread $(SANITIZERS) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^ $(LIBRARY_LIBS) -lm
+
+sources = $(sort $(shell find $1 -name '*.c' 2>/dev/null))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %/main.c,$(call sources,$1)))
+
+.PHONY: all clean
+.SECONDARY:
+.SECONDEXPANSION:
+.DELETE_ON_ERROR:
+
+all: $(PROGRAMS)
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) -MMD -MP -c -o $@ $<
+
+# Everything but main goes into an archive, so that the tests link the same code.
+$(BUILD)/lib/%.a: $$(call objects,$$*)
+	@mkdir -p $(@D)
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/bin/ts-%: $(BUILD)/obj/%/main.o $(BUILD)/lib/%.a $(BUILD)/lib/common.a
+	@mkdir -p $(@D)
+	$(LINK)
+
+clean:
+	rm -rf $(BUILD)
+
+include tests/tests.mk
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
