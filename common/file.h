@@ -1,0 +1,20 @@
+/* Whole reads and writes on descriptors, through short counts and signals; temporary files.
+ * These leave the cause in errno, since only the caller knows the file's name. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "common/error.h"
+#include "common/text.h"
+
+/* The offset of a file that is read or written at its own position, such as a pipe. */
+#define FILE_STREAM ((off_t)-1)
+
+/* Fills `buffer` unless the file ends first. The number of bytes, or -1. */
+ssize_t file_read(int fd, void *buffer, size_t size, off_t offset);
+MUST_CHECK bool file_write(int fd, Text bytes, off_t offset);
+
+/* $TMPDIR, or /tmp. */
+const char *file_temporary_folder(void);
+/* Opens a file there that has no name, so that it is gone however the program ends. */
+MUST_CHECK bool file_open_temporary(int *fd, Error *error);

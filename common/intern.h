@@ -1,0 +1,25 @@
+/* Gives each distinct text a number: 0, 1, 2 in order of arrival. A zeroed table is empty. */
+#pragma once
+
+#include "common/arena.h"
+#include "common/memory.h"
+
+typedef struct {
+    uint32_t hash;
+    uint32_t id_plus_one; /* 0 in a free slot */
+} InternSlot;
+
+typedef struct {
+    LIST(Text) texts; /* by number; copies that stay in place until the table is cleared */
+    InternSlot *slots;
+    size_t slot_count;
+    Arena arena;
+} InternTable;
+
+/* The text is new if its number equals the `texts.count` from before the call. */
+uint32_t intern(InternTable *table, Text text);
+bool intern_find(const InternTable *table, Text text, uint32_t *id);
+void intern_free(InternTable *table);
+
+/* XXH3, 64 bits: the same on every machine. */
+uint64_t text_hash(Text text);

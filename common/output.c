@@ -1,0 +1,110 @@
+#include "common/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/memory.h"
+
+#define OPEN_FILES "/proc/self/fd"
+
+/* A file without a name where the file system allows it, so that even kill -9 leaves nothing. */
+static int open_beside(Output *output)
+{
+    char *copy = memory_copy_string(output->target);
+    const char *folder = dirname(copy);
+    uint32_t salt = 0;
+    if (getrandom(&salt, sizeof salt, GRND_NONBLOCK) < 0)
+        salt = 0;
+    output->beside = memory_printf("%s/.tspipe-%d-%08x", folder, getpid(), salt);
+    int fd = access(OPEN_FILES, X_OK) ? -1 : open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    free(copy);
+    if (fd < 0) {
+        fd = open(output->beside, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        output->is_linked = fd >= 0;
+    }
+    return fd;
+}
+
+static int open_path(Output *output, const char *path)
+{
+    struct stat old;
+    const bool exists = stat(path, &old) == 0;
+    /* /dev/stdout may lead to a regular file that the shell holds open. */
+    if (exists && (!S_ISREG(old.st_mode) || !strcmp(path, "/dev/stdout") ||
+                   !strncmp(path, "/dev/fd/", strlen("/dev/fd/"))))
+        return open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (exists && access(path, W_OK) != 0)
+        return -1;
+    /* A symbolic link stays one. */
+    output->target = exists ? realpath(path, NULL) : memory_copy_string(path);
+    const int fd = output->target ? open_beside(output) : -1;
+    if (fd >= 0 && exists)
+        fchmod(fd, old.st_mode & 0777);
+    return fd;
+}
+
+bool output_open(Output *output, const char *path, Error *error)
+{
+    *output = (Output){.stream = stdout, .name = "standard output"};
+    if (!path || strcmp(path, "-") == 0)
+        return true;
+    output->name = path;
+    const int fd = open_path(output, path);
+    output->stream = fd < 0 ? NULL : fdopen(fd, "w");
+    if (output->stream)
+        return true;
+    error_errno(error, "cannot write %s", path);
+    if (fd >= 0)
+        close(fd);
+    return false;
+}
+
+bool output_open_binary(Output *output, const char *path, Error *error)
+{
+    if (!output_open(output, path, error))
+        return false;
+    if (isatty(fileno(output->stream)))
+        return error_usage(error, "a summary is binary, so it is not written to a terminal; "
+                                  "add `| ts-report` or `-o FILE.tsh`");
+    return true;
+}
+
+static bool replace_target(Output *output)
+{
+    const int fd = fileno(output->stream);
+    /* The raw results may be deleted next, so the data must be on the disk before the name is. */
+    if (fdatasync(fd) != 0 && errno != EINVAL)
+        return false;
+    if (!output->is_linked) {
+        char link[64];
+        snprintf(link, sizeof link, OPEN_FILES "/%d", fd);
+        if (linkat(AT_FDCWD, link, AT_FDCWD, output->beside, AT_SYMLINK_FOLLOW) != 0)
+            return false;
+    }
+    output->is_linked = rename(output->beside, output->target) != 0;
+    return !output->is_linked;
+}
+
+bool output_commit(Output *output, Error *error)
+{
+    if (fflush(output->stream) != 0 || ferror(output->stream) ||
+        (output->target && !replace_target(output)))
+        return error_errno(error, "cannot write %s", output->name);
+    return true;
+}
+
+void output_close(Output *output)
+{
+    if (output->stream && output->stream != stdout)
+        fclose(output->stream);
+    if (output->is_linked)
+        unlink(output->beside);
+    free(output->target);
+    free(output->beside);
+    *output = (Output){0};
+}

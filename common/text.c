@@ -1,0 +1,78 @@
+#include "common/text.h"
+
+#include <strings.h>
+
+#include "common/memory.h"
+
+bool text_is_any_case(Text text, const char *string)
+{
+    return text.size == strlen(string) &&
+           (text.size == 0 || strncasecmp(text.data, string, text.size) == 0);
+}
+
+bool text_contains(Text text, Text part)
+{
+    return part.size == 0 || (text.size && memmem(text.data, text.size, part.data, part.size));
+}
+
+static bool is_padding(char byte)
+{
+    return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
+}
+
+Text text_trim(Text text)
+{
+    while (text.size && is_padding(text.data[text.size - 1]))
+        text.size--;
+    while (text.size && is_padding(text.data[0]))
+        text = text_after(text, 1);
+    return text;
+}
+
+bool text_split(Text *rest, char separator, Text *piece)
+{
+    if (!rest->data)
+        return false;
+    const char *found = memchr(rest->data, separator, rest->size);
+    *piece = found ? text_head(*rest, (size_t)(found - rest->data)) : *rest;
+    *rest = found ? text_after(*rest, piece->size + 1) : (Text){0};
+    return true;
+}
+
+char *text_copy(Text text)
+{
+    char *copy = memory_new(text.size + 1, 1);
+    if (text.size)
+        memcpy(copy, text.data, text.size);
+    return copy;
+}
+
+bool text_to_uint(Text text, uint64_t *value)
+{
+    uint64_t number = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        if (!is_digit(text.data[i]) || __builtin_mul_overflow(number, 10, &number) ||
+            __builtin_add_overflow(number, (uint64_t)(text.data[i] - '0'), &number))
+            return false;
+    }
+    *value = number;
+    return text.size > 0;
+}
+
+bool text_to_scaled(Text text, uint64_t scale, uint64_t *value)
+{
+    Text whole_digits = {0};
+    uint64_t whole = 0;
+    if (!text_split(&text, '.', &whole_digits) || whole_digits.size + text.size == 0 ||
+        (whole_digits.size && !text_to_uint(whole_digits, &whole)))
+        return false;
+    /* From the last digit up, in halves, so that any number of decimals rounds exactly. */
+    uint64_t halves = 0;
+    for (size_t i = text.size; i-- > 0;) {
+        if (!is_digit(text.data[i]))
+            return false;
+        halves = (halves + 2 * scale * (uint64_t)(text.data[i] - '0')) / 10;
+    }
+    return !__builtin_mul_overflow(whole, scale, value) &&
+           !__builtin_add_overflow(*value, (halves + 1) / 2, value);
+}

@@ -1,0 +1,93 @@
+#include "common/unicode.h"
+
+#include <utf8proc.h>
+
+#define INVALID (-1)
+
+/* Takes one character, or one invalid byte, off the front of `rest`. */
+static Text take_character(Text *rest, int32_t *code)
+{
+    utf8proc_ssize_t size = 1;
+    *code = (uint8_t)rest->data[0];
+    if (*code >= 0x80)
+        size = utf8proc_iterate((const uint8_t *)rest->data, (utf8proc_ssize_t)rest->size, code);
+    if (size < 1) {
+        size = 1;
+        *code = INVALID;
+    }
+    const Text character = text_head(*rest, (size_t)size);
+    *rest = text_after(*rest, character.size);
+    return character;
+}
+
+static bool is_ascii(Text text)
+{
+    uint8_t bits = 0;
+    for (size_t i = 0; i < text.size; i++)
+        bits |= (uint8_t)text.data[i];
+    return bits < 0x80;
+}
+
+bool unicode_is_valid(Text text)
+{
+    int32_t code = 0;
+    while (text.size && code != INVALID)
+        take_character(&text, &code);
+    return code != INVALID;
+}
+
+void unicode_append_nfc(Buffer *out, Text text)
+{
+    if (is_ascii(text)) {
+        buffer_append(out, text);
+        return;
+    }
+    uint8_t *normal = NULL;
+    const utf8proc_ssize_t size =
+        utf8proc_map((const uint8_t *)text.data, (utf8proc_ssize_t)text.size, &normal,
+                     UTF8PROC_STABLE | UTF8PROC_COMPOSE);
+    if (size < 0)
+        memory_exhausted();
+    buffer_append(out, (Text){(const char *)normal, (size_t)size});
+    free(normal);
+}
+
+void unicode_append_repaired(Buffer *out, Text text, size_t limit)
+{
+    if (is_ascii(text_head(text, limit))) {
+        buffer_append(out, text_head(text, limit));
+        return;
+    }
+    while (text.size) {
+        int32_t code;
+        Text character = take_character(&text, &code);
+        if (code == INVALID)
+            character = TEXT("\xef\xbf\xbd");
+        if (character.size > limit)
+            return;
+        buffer_append(out, character);
+        limit -= character.size;
+    }
+}
+
+static bool steers_layout(int32_t code)
+{
+    return (code >= 0x80 && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
+           (code >= 0x2066 && code <= 0x2069);
+}
+
+void unicode_append_printable(Buffer *out, Text text)
+{
+    while (text.size) {
+        int32_t code;
+        const Text character = take_character(&text, &code);
+        if (code == '\n' || code == '\r' || code == '\t')
+            buffer_printf(out, "\\%c", code == '\n' ? 'n' : code == '\r' ? 'r' : 't');
+        else if (code < ' ' || code == 0x7f)
+            buffer_printf(out, "\\x%02x", (uint8_t)character.data[0]);
+        else if (steers_layout(code))
+            buffer_printf(out, "\\u%04x", (unsigned)code);
+        else
+            buffer_append(out, character);
+    }
+}

@@ -1,0 +1,13 @@
+/* UTF-8 text: checking, normalising, cutting and showing it safely. */
+#pragma once
+
+#include "common/buffer.h"
+
+bool unicode_is_valid(Text text);
+/* Appends valid UTF-8 in normal form C. */
+void unicode_append_nfc(Buffer *out, Text text);
+/* Appends at most `limit` bytes, cut between characters, with U+FFFD for each invalid byte. */
+void unicode_append_repaired(Buffer *out, Text text, size_t limit);
+/* Appends text that cannot steer a terminal: control characters, direction overrides and invalid
+ * bytes become \n, \x1b, \u202e and the like. */
+void unicode_append_printable(Buffer *out, Text text);
