@@ -1,0 +1,28 @@
+/* Reads summaries one window at a time. Nothing that it yields can be trusted until the trailer
+ * has been read, since that holds the checksum. */
+#pragma once
+
+#include "common/error.h"
+#include "common/file.h"
+#include "common/summary/model.h"
+
+typedef struct SummaryReader SummaryReader;
+
+/* Reads `fd` from `offset`, or as a stream at FILE_STREAM. With offsets, many readers can share a
+ * descriptor. It stays the caller's; `name` must outlive the reader and begins every message. */
+SummaryReader *summary_reader_new(int fd, off_t offset, const char *name);
+void summary_reader_free(SummaryReader *reader);
+
+/* The caller frees the header's workers. Input for another stage gets the command that works. */
+MUST_CHECK bool summary_read_header(SummaryReader *reader, SummaryHeader *header, Error *error);
+/* The next window, valid until the next call; null once the trailer has been read and checked. */
+MUST_CHECK bool summary_read_window(SummaryReader *reader, const Window **window, Error *error);
+/* In place of summary_read_window: passes over the windows to the trailer, and checks the CRC. */
+MUST_CHECK bool summary_skip_windows(SummaryReader *reader, Error *error);
+
+/* The rest apply after the trailer. */
+const SummaryTrailer *summary_reader_trailer(const SummaryReader *reader);
+/* Whether more bytes follow, as `cat a.tsh b.tsh` leaves. summary_read_header goes on there. */
+MUST_CHECK bool summary_reader_has_more(SummaryReader *reader, bool *has_more, Error *error);
+/* The bytes read since the reader was made, up to the end of the last record. */
+uint64_t summary_reader_position(const SummaryReader *reader);
