@@ -1,0 +1,58 @@
+/* A request and its result, as traces and loaders see them. Their texts are views; record.h has
+ * the pointer-free form in which they are kept and sent. */
+#pragma once
+
+#include "common/text.h"
+#include "replay/clock.h"
+
+/* The most bytes that a request's texts may have together. */
+#define REQUEST_TEXT_LIMIT (32 * MIB)
+
+typedef enum {
+    OPERATION_NONE, /* not a block request */
+    OPERATION_READ,
+    OPERATION_WRITE,
+    OPERATION_SYNC,
+    OPERATION_DATASYNC,
+    OPERATION_TRIM,
+    OPERATION_COUNT,
+} Operation;
+
+/* "read", "write" and so on; empty for OPERATION_NONE. */
+static inline const char *operation_name(Operation operation)
+{
+    static const char *const names[] = {"", "read", "write", "sync", "datasync", "trim"};
+    return names[operation];
+}
+
+/* Zero or empty is "not recorded" in every field. A request made up by a generator has no path
+ * and no operation: the loader then asks its target for whatever is usual. */
+typedef struct {
+    int64_t time_ns;    /* from the start of the trace, up to LONGEST_NS; not for loaders */
+    int64_t service_ns; /* up to LONGEST_NS */
+    Text label;
+    Text user;
+    Text method;
+    Text path;    /* with the query, and without scheme or host */
+    Text headers; /* lines of "Name: value", each ended by \n */
+    Text body;
+    Operation operation;
+    uint64_t offset, length;  /* in bytes */
+    uint16_t status;          /* of the recorded response */
+    uint32_t loader_plus_one; /* the loader that ran it in the recording */
+} Request;
+
+/* A zeroed Result is a success, and gets the code 200 and the message OK. Texts are cut at
+ * RESULT_TEXT_LIMIT. */
+enum { RESULT_TEXT_LIMIT = 8192 };
+
+typedef struct {
+    bool has_failed;
+    uint16_t status; /* a success whose status is not the recorded one is counted in the account */
+    Text code;       /* responseCode, if that is not just `status` */
+    Text message;    /* responseMessage */
+    Text failure;    /* failureMessage: why it counts as failed */
+    Text url;        /* the URL column, if that is not just the request's path */
+    uint64_t received_bytes, sent_bytes;
+    int64_t latency_us, connect_us; /* from the start to the first byte, and to the connection */
+} Result;
