@@ -53,6 +53,8 @@ typedef struct {
 void histogram_sum_add(HistogramSum *sum, Text packed, BinCounter *counter);
 /* Counts the sum into `counter`, which may hold others already: drain or pack it next. */
 void histogram_sum_count(const HistogramSum *sum, BinCounter *counter);
+/* Valid until the sum changes or the counter is drained. */
+Text histogram_sum_pack(const HistogramSum *sum, BinCounter *counter);
 void histogram_sum_clear(HistogramSum *sum);
 void histogram_sum_free(HistogramSum *sum);
 

@@ -22,14 +22,21 @@ static Text take_character(Text *rest, int32_t *code)
 
 static bool is_ascii(Text text)
 {
-    uint8_t bits = 0;
-    for (size_t i = 0; i < text.size; i++)
+    uint64_t bits = 0, word;
+    size_t i = 0;
+    for (; i + sizeof word <= text.size; i += sizeof word) {
+        memcpy(&word, text.data + i, sizeof word);
+        bits |= word;
+    }
+    for (; i < text.size; i++)
         bits |= (uint8_t)text.data[i];
-    return bits < 0x80;
+    return !(bits & UINT64_C(0x8080808080808080));
 }
 
 bool unicode_is_valid(Text text)
 {
+    if (is_ascii(text))
+        return true;
     int32_t code = 0;
     while (text.size && code != INVALID)
         take_character(&text, &code);

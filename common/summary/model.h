@@ -141,6 +141,12 @@ typedef struct {
 
 void summary_trailer_add(SummaryTrailer *sum, const SummaryTrailer *more);
 
+static inline int key_count_compare(const KeyCount *a, const KeyCount *b)
+{
+    const int order = text_compare(a->code, b->code);
+    return order ? order : text_compare(a->message, b->message);
+}
+
 static inline int cell_compare(const Cell *a, const Cell *b)
 {
     const int order = text_compare(a->label, b->label);
@@ -150,4 +156,12 @@ static inline int cell_compare(const Cell *a, const Cell *b)
 static inline uint64_t cell_samples(const Cell *cell)
 {
     return add_saturating(cell->succeeded.count, cell->failed.count);
+}
+
+uint64_t window_samples(const Window *window);
+
+/* The start of the window that holds a dated instant. */
+static inline int64_t window_start_of(int64_t instant_us, int64_t interval_us)
+{
+    return instant_us - instant_us % interval_us;
 }

@@ -6,6 +6,21 @@
 #include "common/error.h"
 #include "common/summary/model.h"
 
+/* The places in a cell's array, and in an array of times. Readers pass over later items. */
+enum {
+    CELL_LABEL,
+    CELL_IS_TRANSACTION,
+    CELL_FIRST_START,
+    CELL_LAST_END,
+    CELL_SUCCEEDED,
+    CELL_FAILED,
+    CELL_CODES,
+    CELL_FAILURES,
+    CELL_TOTALS,
+    CELL_ITEMS = CELL_TOTALS + TOTAL_KINDS
+};
+enum { TIMES_COUNT, TIMES_SUM, TIMES_MIN, TIMES_MAX, TIMES_HISTOGRAM, TIMES_ITEMS };
+
 /* Appends the record. Fails if a count or a sum has saturated. */
 MUST_CHECK bool window_encode(const Window *window, Buffer *out, Error *error);
 

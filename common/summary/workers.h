@@ -24,6 +24,9 @@ static inline void thread_count_join(ThreadCount *into, ThreadCount more)
     into->highest = MAX(into->highest, more.highest);
 }
 
+/* Sorts the counts, puts each in the window of its earliest start, and joins those of one. */
+void thread_counts_compact(ThreadCountList *counts, int64_t interval_us);
+
 /* Walks a worker's windows in ascending time. */
 typedef struct {
     Text runs, earliest_starts;
@@ -39,8 +42,8 @@ bool worker_threads_are_valid(const Worker *worker, int64_t interval_us);
 
 /* Appends the worker's counts to `counts`. */
 void worker_list_threads(const Worker *worker, int64_t interval_us, ThreadCountList *counts);
-/* Replaces the worker's counts. They may come in any order and from shorter windows: each goes to
- * the window of its earliest start, and those of one window are joined. `counts` is reordered. */
+/* Replaces the worker's counts. They may come in any order and from shorter windows, since they
+ * are compacted first. */
 void worker_set_threads(Worker *worker, int64_t interval_us, ThreadCountList *counts);
 
 /* The canonical order. */

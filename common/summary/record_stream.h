@@ -1,0 +1,26 @@
+/* Cuts a file into its msgpack values without unpacking them. msgpack-c allocates for whatever
+ * length an array claims, so it is only ever given a value whose bytes are all there. */
+#pragma once
+
+#include "common/buffer.h"
+#include "common/file.h"
+
+typedef struct {
+    int fd;
+    off_t offset; /* of the next read, or FILE_STREAM */
+    Buffer bytes;
+    size_t taken;
+    uint64_t position; /* bytes handed out */
+} RecordStream;
+
+typedef enum {
+    RECORD_READ,
+    RECORD_CUT_OFF, /* the file ends before the value does, or where it would begin */
+    RECORD_INVALID,
+    RECORD_READ_FAILED, /* see errno */
+} RecordStatus;
+
+/* `record` is valid until the next call. */
+RecordStatus record_stream_next(RecordStream *stream, Text *record);
+/* Shows at least `size` coming bytes, unless the file ends first. False with errno. */
+bool record_stream_peek(RecordStream *stream, size_t size, Text *head);
