@@ -16,6 +16,14 @@ typedef struct {
     bool salvage;         /* damage ends an Input early, and is no error */
 } InputSettings;
 
+/* --skip, --encoding and --salvage, for an OptionGroup. Free `skip.items` afterwards. */
+extern const Option input_options[];
+
+static inline bool input_is_stdin(const char *path)
+{
+    return strcmp(path, "-") == 0;
+}
+
 typedef struct {
     char *path;     /* "-" is stdin */
     bool is_member; /* found in a directory, not named by the user */
@@ -23,7 +31,8 @@ typedef struct {
 
 typedef LIST(InputFile) InputFileList;
 
-/* Directories are walked in byte order. No operand means stdin. A missing path is an error. */
+/* Directories are walked in byte order. No operand means stdin. A missing path is an error.
+ * Free `files` even on failure. */
 MUST_CHECK bool input_list(const StringList *operands, const InputSettings *settings,
                            InputFileList *files, Error *error);
 void input_list_free(InputFileList *files);
@@ -41,6 +50,8 @@ MUST_CHECK bool source_next(Source *source, Input **input, Error *error);
 bool source_was_salvaged(const Source *source);
 /* Bytes taken from the file itself so far, for progress. */
 uint64_t source_position(const Source *source);
+/* Safe on null, which a failed source_open leaves. After any other failure, only this may follow.
+ */
 void source_close(Source *source);
 
 /* For messages: "a.jtl.gz", "runs.tar.gz/w1/a.jtl" or "standard input". */
@@ -56,10 +67,11 @@ MUST_CHECK bool input_peek(Input *input, size_t size, Text *head, Error *error);
 /* Fills `buffer`; `*size` is below `capacity` only at the end. */
 MUST_CHECK bool input_read(Input *input, char *buffer, size_t capacity, size_t *size, Error *error);
 
-/* The unread bytes of an Input that is a plain regular file, for threads to pread. */
+/* The unread bytes of an Input that lies plain in a regular file (also as a member of a tar), for
+ * threads to pread. */
 typedef struct {
     int fd;
-    uint64_t start, end; /* offsets; `end` is the size that the file had when it was opened */
+    uint64_t start, end; /* offsets; what the file gains after it is opened is not read */
 } InputRange;
 
 bool input_range(const Input *input, InputRange *range);

@@ -1,0 +1,83 @@
+#include "common/input/feed.h"
+
+#include "common/file.h"
+
+/* Of a stream, enough that inflating runs at full speed. Of a file, little enough that a header
+ * between two skips is cheap. */
+#define STREAMED_BLOCK_SIZE (256 * KIB)
+#define LOCATED_BLOCK_SIZE (64 * KIB)
+
+static la_ssize_t read_streamed(struct archive *archive, void *data, const void **block)
+{
+    Feed *feed = data;
+    Text bytes;
+    feed->has_failed = feed->has_failed ||
+                       !stream_peek(feed->packed, 1, STREAMED_BLOCK_SIZE, &bytes, &feed->failure);
+    if (feed->has_failed)
+        return ARCHIVE_FATAL;
+    stream_take(feed->packed, bytes.size);
+    *block = bytes.data;
+    return (la_ssize_t)bytes.size;
+}
+
+static uint64_t located_size(const Feed *feed)
+{
+    return feed->range.end - feed->range.start;
+}
+
+static la_ssize_t read_located(struct archive *archive, void *data, const void **block)
+{
+    Feed *feed = data;
+    const size_t size = (size_t)MIN(LOCATED_BLOCK_SIZE, located_size(feed) - feed->position);
+    char *buffer = buffer_reserve(&feed->block, size);
+    const uint64_t offset = feed->range.start + feed->position;
+    const ssize_t got = file_read(feed->range.fd, buffer, size, (off_t)offset);
+    if (got < 0) {
+        error_format_errno(&feed->failure, "%s: cannot read", feed->packed->name);
+        feed->has_failed = true;
+        return ARCHIVE_FATAL;
+    }
+    feed->position += (uint64_t)got;
+    feed->packed->origin->file_position = offset + (uint64_t)got;
+    *block = buffer;
+    return got;
+}
+
+/* Never past the end, so that libarchive notices a member that is cut off. */
+static la_int64_t skip(struct archive *archive, void *data, la_int64_t request)
+{
+    Feed *feed = data;
+    const uint64_t size = MIN((uint64_t)request, located_size(feed) - feed->position);
+    feed->position += size;
+    return (la_int64_t)size;
+}
+
+static la_int64_t seek(struct archive *archive, void *data, la_int64_t offset, int whence)
+{
+    Feed *feed = data;
+    const uint64_t size = located_size(feed);
+    const uint64_t base = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? feed->position : size;
+    uint64_t target;
+    if (__builtin_add_overflow(base, offset, &target) || target > size)
+        return ARCHIVE_FATAL;
+    feed->position = target;
+    return (la_int64_t)target;
+}
+
+int feed_open(Feed *feed, const Libarchive *library, struct archive *archive)
+{
+    feed->is_located = stream_locate(feed->packed, &feed->range);
+    library->read_set_read_callback(archive, feed->is_located ? read_located : read_streamed);
+    if (feed->is_located) {
+        library->read_set_skip_callback(archive, skip);
+        library->read_set_seek_callback(archive, seek);
+    }
+    library->read_set_callback_data(archive, feed);
+    return library->read_open1(archive);
+}
+
+void feed_close(Feed *feed)
+{
+    stream_close(feed->packed);
+    buffer_free(&feed->block);
+}

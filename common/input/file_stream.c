@@ -1,0 +1,105 @@
+#include "common/input/file_stream.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/file.h"
+
+/* The most that Linux grants without privileges. The default 64 KB makes a writer and its reader
+ * take turns instead of running side by side. */
+enum { PIPE_SIZE = 1024 * 1024 };
+
+typedef struct {
+    Stream stream;
+    InputRange range; /* only `fd` is set if the file has no size */
+    bool owns_fd;
+} FileStream;
+
+static bool produce_sized(Stream *stream, char *buffer, size_t capacity, size_t *size, Error *error)
+{
+    const InputRange range = ((FileStream *)stream)->range;
+    const uint64_t offset = range.start + stream->produced;
+    *size = (size_t)MIN(capacity, range.end - offset);
+    const ssize_t got = file_read(range.fd, buffer, *size, (off_t)offset);
+    if (got < 0)
+        return error_errno(error, "%s: cannot read", stream->name);
+    if ((size_t)got < *size)
+        return error_set(error, "%s: the file shrank while it was being read", stream->name);
+    stream->origin->file_position = stream->produced + *size;
+    stream->has_ended = offset + *size == range.end;
+    return true;
+}
+
+static bool produce_piped(Stream *stream, char *buffer, size_t capacity, size_t *size, Error *error)
+{
+    struct pollfd readable = {.fd = ((FileStream *)stream)->range.fd, .events = POLLIN};
+    ssize_t got;
+    while ((got = read(readable.fd, buffer, capacity)) < 0) {
+        /* Whoever shares the descriptor may have made it non-blocking. */
+        if (errno == EAGAIN)
+            poll(&readable, 1, -1);
+        else if (errno != EINTR)
+            return error_errno(error, "%s: cannot read", stream->name);
+    }
+    *size = (size_t)got;
+    stream->origin->file_position += *size;
+    stream->has_ended = got == 0;
+    return true;
+}
+
+static bool locate(const Stream *stream, InputRange *range)
+{
+    *range = ((const FileStream *)stream)->range;
+    return true;
+}
+
+static void release(Stream *stream)
+{
+    const FileStream *file = (FileStream *)stream;
+    if (file->owns_fd)
+        close(file->range.fd);
+}
+
+static const StreamOps sized_ops = {.produce = produce_sized, .locate = locate, .release = release};
+static const StreamOps piped_ops = {.produce = produce_piped, .release = release};
+
+static void choose_reading(FileStream *file, const struct stat *status)
+{
+    /* The shell may hand over a file of which some has been read. */
+    const off_t start = file->owns_fd ? 0 : lseek(file->range.fd, 0, SEEK_CUR);
+    if (S_ISREG(status->st_mode) && start >= 0 && start < status->st_size) {
+        file->stream.ops = &sized_ops;
+        file->range.start = (uint64_t)start;
+        file->range.end = (uint64_t)status->st_size;
+    }
+    file->stream.origin->is_piped = !S_ISREG(status->st_mode) && !S_ISBLK(status->st_mode);
+    if (S_ISFIFO(status->st_mode))
+        fcntl(file->range.fd, F_SETPIPE_SZ, PIPE_SIZE); /* a refusal only costs speed */
+}
+
+bool file_stream_open(Stream **stream, const InputFile *file, StreamOrigin *origin, Error *error)
+{
+    const bool is_stdin = input_is_stdin(file->path);
+    const char *name = is_stdin ? "standard input" : file->path;
+    const int fd = is_stdin ? STDIN_FILENO : open(file->path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    if (fd < 0)
+        return error_errno(error, "%s: cannot open", name);
+
+    FileStream *opened = NEW(FileStream);
+    opened->stream =
+        (Stream){.ops = &piped_ops, .origin = origin, .name = name, .is_member = file->is_member};
+    opened->range.fd = fd;
+    opened->owns_fd = !is_stdin;
+    struct stat status;
+    if (fstat(fd, &status) != 0) {
+        error_format_errno(error, "%s: cannot read", name);
+        stream_close(&opened->stream);
+        return false;
+    }
+    choose_reading(opened, &status);
+    *stream = &opened->stream;
+    return true;
+}

@@ -1,0 +1,239 @@
+#include "common/input/unpacker.h"
+
+#include "common/input/feed.h"
+#include "common/input/skip.h"
+
+struct Unpacker {
+    const Libarchive *library;
+    struct archive *archive;
+    Packing packing;
+    Feed feed;
+    bool has_ended;
+    char *member_name;
+};
+
+/* The data of libarchive's current entry. */
+typedef struct {
+    Stream stream;
+    Unpacker *unpacker;
+    Text block;            /* libarchive's, not yet delivered */
+    uint64_t block_offset; /* within the entry; ahead of the stream at a hole in a sparse file */
+    bool is_located;
+    InputRange range;
+} EntryStream;
+
+/* Explains a failed call of libarchive, as damage to `stream` unless the layers below failed. */
+static bool fail(Unpacker *unpacker, Stream *stream, Error *error)
+{
+    if (unpacker->feed.has_failed) {
+        *error = unpacker->feed.failure;
+        return false;
+    }
+    const char *text = unpacker->library->error_string(unpacker->archive);
+    char *cause = text_copy(text_trim(text_of(text ? text : "the data ends early")));
+    stream->was_cut |= unpacker->feed.packed->was_cut;
+    const bool is_salvaged = stream_damaged(stream, cause, error);
+    free(cause);
+    return is_salvaged;
+}
+
+static bool fetch_block(EntryStream *entry, Error *error)
+{
+    Unpacker *unpacker = entry->unpacker;
+    const void *data = NULL;
+    size_t size = 0;
+    la_int64_t offset = 0;
+    const int status = unpacker->library->read_data_block(unpacker->archive, &data, &size, &offset);
+    if (status == ARCHIVE_OK) {
+        entry->block = (Text){data, size};
+        entry->block_offset = (uint64_t)offset;
+        return true;
+    }
+    entry->stream.has_ended = true;
+    if (status == ARCHIVE_EOF)
+        return true;
+    /* A wrong checksum comes as a mere warning. */
+    unpacker->has_ended = status == ARCHIVE_FATAL;
+    return fail(unpacker, &entry->stream, error);
+}
+
+static bool produce(Stream *stream, char *buffer, size_t capacity, size_t *size, Error *error)
+{
+    EntryStream *entry = (EntryStream *)stream;
+    if (entry->block.size == 0)
+        return fetch_block(entry, error);
+    if (entry->block_offset > stream->produced) {
+        *size = (size_t)MIN(capacity, entry->block_offset - stream->produced);
+        memset(buffer, 0, *size);
+        return true;
+    }
+    *size = MIN(capacity, entry->block.size);
+    memcpy(buffer, entry->block.data, *size);
+    entry->block = text_after(entry->block, *size);
+    return true;
+}
+
+static bool locate(const Stream *stream, InputRange *range)
+{
+    const EntryStream *entry = (const EntryStream *)stream;
+    *range = entry->range;
+    return entry->is_located;
+}
+
+static EntryStream *entry_stream_new(Unpacker *unpacker, const StreamOps *ops)
+{
+    EntryStream *entry = NEW(EntryStream);
+    entry->stream = stream_over(unpacker->feed.packed, ops);
+    entry->stream.inner = NULL; /* it is the unpacker's */
+    entry->unpacker = unpacker;
+    return entry;
+}
+
+/* Anything but ARCHIVE_OK means that libarchive would fall back on another program. */
+static int enable(const Libarchive *library, struct archive *archive, Packing packing)
+{
+    switch (packing) {
+    case PACKING_TAR:
+        library->read_support_format_tar(archive);
+        return library->read_set_options(archive, "read_concatenated_archives");
+    case PACKING_ZIP:
+        return library->read_support_format_zip(archive);
+    default:
+        library->read_support_format_raw(archive);
+        return packing == PACKING_ZSTD ? library->read_support_filter_zstd(archive)
+               : packing == PACKING_XZ ? library->read_support_filter_xz(archive)
+                                       : library->read_support_filter_bzip2(archive);
+    }
+}
+
+bool unpacker_open(Unpacker **opened, Stream *packed, Packing packing, Error *error)
+{
+    Unpacker *unpacker = *opened = NEW(Unpacker);
+    unpacker->packing = packing;
+    unpacker->feed.packed = packed;
+    if (!libarchive_load(&unpacker->library, error))
+        return error_prefix(error, "%s: ", packed->name);
+    unpacker->archive = unpacker->library->read_new();
+    if (!unpacker->archive)
+        memory_exhausted();
+    if (enable(unpacker->library, unpacker->archive, packing) != ARCHIVE_OK)
+        return error_set(error, "%s: this libarchive was built without its format; unpack it first",
+                         packed->name);
+    unpacker->has_ended =
+        feed_open(&unpacker->feed, unpacker->library, unpacker->archive) != ARCHIVE_OK;
+    return !unpacker->has_ended || fail(unpacker, packed, error);
+}
+
+void unpacker_close(Unpacker *unpacker)
+{
+    if (unpacker->archive)
+        unpacker->library->read_free(unpacker->archive);
+    feed_close(&unpacker->feed);
+    free(unpacker->member_name);
+    free(unpacker);
+}
+
+static bool check_end(Unpacker *unpacker, Error *error)
+{
+    const Libarchive *library = unpacker->library;
+    Feed *feed = &unpacker->feed;
+    /* libarchive accepts a tar that stops between two members, with no closing blocks. */
+    if (unpacker->packing == PACKING_TAR && library->filter_bytes(unpacker->archive, 0) ==
+                                                library->read_header_position(unpacker->archive))
+        return stream_damaged(feed->packed, "the tar archive ends early", error);
+    return feed->is_located || stream_drain(feed->packed, error);
+}
+
+/* Sets `*entry` to null at the end. */
+static bool next_entry(Unpacker *unpacker, struct archive_entry **entry, Error *error)
+{
+    *entry = NULL;
+    if (unpacker->has_ended)
+        return true;
+    const int status = unpacker->library->read_next_header(unpacker->archive, entry);
+    /* Warnings here are about names and attributes. */
+    if (status == ARCHIVE_OK || status == ARCHIVE_WARN)
+        return true;
+    *entry = NULL;
+    unpacker->has_ended = true;
+    return status == ARCHIVE_EOF ? check_end(unpacker, error)
+                                 : fail(unpacker, unpacker->feed.packed, error);
+}
+
+static void release_unpacker(Stream *stream)
+{
+    unpacker_close(((EntryStream *)stream)->unpacker);
+}
+
+bool unpacker_decompress(Stream **stream, Packing packing, Error *error)
+{
+    static const StreamOps ops = {.produce = produce, .release = release_unpacker};
+    Stream *packed = *stream;
+    Unpacker *unpacker;
+    struct archive_entry *entry = NULL;
+    const bool is_open =
+        unpacker_open(&unpacker, packed, packing, error) && next_entry(unpacker, &entry, error);
+    *stream = &entry_stream_new(unpacker, &ops)->stream;
+    (*stream)->has_ended = !entry;
+    if (entry && unpacker->library->filter_code(unpacker->archive, 0) == ARCHIVE_FILTER_NONE)
+        return stream_damaged(*stream, "its header is invalid", error);
+    return is_open;
+}
+
+/* Whether the entry is to be read. If so, it has set `member_name`. */
+static bool choose_member(Unpacker *unpacker, struct archive_entry *entry)
+{
+    const Libarchive *library = unpacker->library;
+    const Stream *packed = unpacker->feed.packed;
+    if (library->entry_filetype(entry) != AE_IFREG || library->entry_hardlink(entry))
+        return false;
+    const char *path = library->entry_pathname(entry);
+    if (!path)
+        path = "(unreadable name)";
+    while (path[0] == '/' || (path[0] == '.' && path[1] == '/'))
+        path++;
+    free(unpacker->member_name);
+    unpacker->member_name = memory_printf("%s/%s", packed->name, path);
+    return !skip_matches(&packed->origin->settings->skip, unpacker->member_name,
+                         strlen(packed->name));
+}
+
+/* A member of a plain tar is a stretch of the file, which threads can share out. */
+static void locate_member(EntryStream *member, struct archive_entry *entry)
+{
+    const Unpacker *unpacker = member->unpacker;
+    const Libarchive *library = unpacker->library;
+    const InputRange whole = unpacker->feed.range;
+    if (unpacker->packing != PACKING_TAR || !unpacker->feed.is_located ||
+        library->entry_sparse_count(entry) > 0)
+        return;
+    const uint64_t start = whole.start + (uint64_t)library->filter_bytes(unpacker->archive, 0);
+    const uint64_t size = (uint64_t)library->entry_size(entry);
+    member->range = (InputRange){whole.fd, start, start + size};
+    member->is_located = start <= whole.end && size <= whole.end - start;
+}
+
+bool unpacker_next(Unpacker *unpacker, Stream **member, Error *error)
+{
+    static const StreamOps ops = {.produce = produce, .locate = locate};
+    struct archive_entry *entry;
+    bool is_read;
+    const locale_t previous = uselocale(unpacker->library->utf8_locale);
+    do
+        is_read = next_entry(unpacker, &entry, error);
+    while (entry && !choose_member(unpacker, entry));
+    uselocale(previous);
+
+    *member = NULL;
+    if (!entry)
+        return is_read;
+    if (unpacker->library->entry_is_encrypted(entry))
+        return error_set(error, "%s: it is encrypted; unpack it first, or leave it out with --skip",
+                         unpacker->member_name);
+    EntryStream *opened = entry_stream_new(unpacker, &ops);
+    opened->stream.name = unpacker->member_name;
+    opened->stream.is_member = true;
+    locate_member(opened, entry);
+    *member = &opened->stream;
+    return true;
+}
