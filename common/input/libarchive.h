@@ -32,6 +32,7 @@
     X(read_support_filter_bzip2) \
     X(read_support_filter_xz)    \
     X(read_support_filter_zstd)  \
+    X(read_support_format_empty) \
     X(read_support_format_raw)   \
     X(read_support_format_tar)   \
     X(read_support_format_zip)

@@ -99,6 +99,7 @@ static int enable(const Libarchive *library, struct archive *archive, Packing pa
     case PACKING_ZIP:
         return library->read_support_format_zip(archive);
     default:
+        library->read_support_format_empty(archive);
         library->read_support_format_raw(archive);
         return packing == PACKING_ZSTD ? library->read_support_filter_zstd(archive)
                : packing == PACKING_XZ ? library->read_support_filter_xz(archive)
