@@ -1,9 +1,17 @@
 # Builds the four programs into build/bin/. Sources are found by folder, so a new file needs no
-# entry here.
+# entry here. docs/development.md lists the goals; the files included at the end define them.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
+
+# Every core, unless -j says otherwise. Several goals would race, as in `make clean all`.
+ifeq ($(MAKELEVEL)$(word 2,$(filter-out deps,$(MAKECMDGOALS))),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+has_flag = $(findstring $1,$(filter-out -%,$(firstword $(MAKEFLAGS))))
+# V=1 shows the whole commands.
+announce = $(if $(V),,@$(if $(call has_flag,s),,echo '$1';))
 
 PARTS := $(patsubst %/main.c,%,$(wildcard */main.c))
 PROGRAMS := $(PARTS:%=$(BUILD)/bin/ts-%)
@@ -21,21 +29,33 @@ LIBRARY_LIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null)
 SOURCE_FLAGS := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. $(if $(ISAL),-DHAVE_ISAL) \
 	$(LIBRARY_CFLAGS) $(CPPFLAGS)
 COMPILE = $(CC) $(SOURCE_FLAGS) -pthread $(WARNINGS) $(SANITIZERS) $(CFLAGS)
-LINK = $(CC) -pthread $(SANITIZERS) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^ $(LIBRARY_LIBS) -lm
+LINK = $(call announce,LD $@)$(CC) -pthread $(SANITIZERS) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed \
+	-o $@ $^ $(LIBRARY_LIBS) -lm
 
 sources = $(sort $(shell find $1 -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %/main.c,$(call sources,$1)))
 
-.PHONY: all clean
+.PHONY: all clean demo FORCE
 .SECONDARY:
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
 
 all: $(PROGRAMS)
 
-$(BUILD)/obj/%.o: %.c
+demo: all
+	cd $(BUILD)/bin && ./ts-replay $(CURDIR)/testdata/shop.trace.csv | ./ts-reduce | ./ts-merge | ./ts-report
+
+# Rewritten only when the flags change, so that everything is then compiled again.
+$(BUILD)/flags: export FLAGS = $(filter-out -Werror,$(COMPILE)) $(LDFLAGS)
+$(BUILD)/flags: FORCE
+	@$(PKG_CONFIG) --print-errors --short-errors --exists $(LIBRARIES) || \
+		{ echo 'A library is missing; run: make deps' >&2; false; }
 	@mkdir -p $(@D)
-	$(COMPILE) -MMD -MP -c -o $@ $<
+	@printenv FLAGS | cmp -s - $@ || printenv FLAGS >$@
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/flags
+	@mkdir -p $(@D)
+	$(call announce,CC $<)$(COMPILE) -MMD -MP -c -o $@ $<
 
 # Everything but main goes into an archive, so that the tests link the same code.
 $(BUILD)/lib/%.a: $$(call objects,$$*)
@@ -50,5 +70,5 @@ $(BUILD)/bin/ts-%: $(BUILD)/obj/%/main.o $(BUILD)/lib/%.a $(BUILD)/lib/common.a
 clean:
 	rm -rf $(BUILD)
 
-include tests/tests.mk
+include tests/tests.mk .make/deps.mk .make/lint.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,14 +1,17 @@
 #!/usr/bin/env bash
-# Runs the test programs and scripts that it is given, shows the output of those that fail, and
-# adds up their cases. Both kinds report in the Test Anything Protocol.
+# Runs the test programs and scripts that it is given, TEST_JOBS at a time, shows the output of
+# those that fail, and adds up their cases. Both kinds report in the Test Anything Protocol.
 set -u
 
 export PATH="$BUILD/bin:$BUILD/tests/tools:$PATH" CMOCKA_MESSAGE_OUTPUT=TAP
-log=$(mktemp)
-trap 'rm -f "$log"' EXIT
-passed=0 failed=0
+# Tests that run make must not inherit the settings of the make that runs them.
+unset MAKEFLAGS MFLAGS MAKELEVEL
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
 
-for test in "$@"; do
+# run_one FOLDER TEST: prints the verdict and appends the two counts to FOLDER/counts.
+run_one() {
+    local test=$2 log=$1/$BASHPID status good bad
     timeout --kill-after=10 "${TEST_TIMEOUT:-300}" "$test" >"$log" 2>&1 </dev/null
     status=$?
     good=$(grep -ac '^ok [0-9]' "$log")
@@ -19,10 +22,19 @@ for test in "$@"; do
         grep -av '^ok [0-9]' "$log"
         echo "FAIL ${test#*tests/} (exit $status)"
     else
-        echo "ok   ${test#*tests/} ($good)"
-    fi
-    passed=$((passed + good)) failed=$((failed + bad))
-done
+        echo "ok   ${test#*tests/} ($good, $SECONDS s)"
+    fi >"$log.verdict"
+    flock "$1" cat "$log.verdict"
+    echo "$good $bad" >>"$1/counts"
+}
+export -f run_one
 
-echo "$passed passed, $failed failed"
-((failed == 0 && passed > 0))
+touch "$folder/counts"
+printf '%s\0' "$@" | xargs -0 -n 1 -P "${TEST_JOBS:-$(nproc)}" bash -c 'run_one "$@"' - "$folder"
+awk -v expected=$# '
+    { passed += $1; failed += $2 }
+    END {
+        failed += expected > NR ? expected - NR : 0
+        printf "%d passed, %d failed\n", passed, failed
+        exit failed > 0 || passed == 0
+    }' "$folder/counts"

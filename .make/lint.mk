@@ -1,0 +1,31 @@
+# `make lint` checks the layout and runs each language's linter; `make format` mends the layout.
+# ONLY=word keeps to the files whose path has that word.
+
+files = $(call chosen,$(sort $(shell find $(PARTS) common tests docs .make .ci -name '$1')))
+C_FILES = $(call files,*.[ch])
+SHELL_FILES = $(call files,*.sh) $(call files,*.bash) $(call chosen,.ci/run)
+PYTHON_FILES = $(call files,*.py)
+LINTERS := lint-layout lint-shell lint-python lint-c
+
+.PHONY: lint format $(LINTERS)
+
+lint: $(LINTERS)
+
+format:
+	clang-format -i $(C_FILES)
+
+lint-layout:
+	@$(if $(C_FILES),clang-format --dry-run --Werror $(C_FILES))
+
+lint-shell:
+	@$(if $(SHELL_FILES),shellcheck --external-sources $(SHELL_FILES))
+
+lint-python:
+	@$(if $(PYTHON_FILES),flake8 --max-line-length 100 $(PYTHON_FILES))
+
+lint-c: $$(patsubst %.c,$(BUILD)/tidy/%.ok,$$(filter %.c,$$(C_FILES)))
+
+# The object stands for the headers, so a file is checked again only if it or they changed.
+$(BUILD)/tidy/%.ok: %.c $(BUILD)/obj/%.o .clang-tidy
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(SOURCE_FLAGS) >$@ 2>&1 || { cat $@; false; }
