@@ -1,0 +1,84 @@
+/* Lists the instruction sets, fills in the kernels' tables, and picks a set at run time. */
+#include <pthread.h>
+#include <time.h>
+
+#include "common/csv/simd.h"
+
+extern const CsvKernels csv_kernels_portable, csv_kernels_avx2, csv_kernels_avx512,
+    csv_kernels_neon;
+
+static const struct {
+    const CsvKernels *kernels;
+    bool must_prove_itself; /* on some CPUs it is slower than the set before it */
+} sets[] = {
+    {&csv_kernels_portable, false},
+#ifdef __x86_64__
+    {&csv_kernels_avx2, false},
+    {&csv_kernels_avx512, true},
+#endif
+#ifdef __aarch64__
+    {&csv_kernels_neon, false},
+#endif
+};
+
+_Alignas(64) uint16_t csv_offsets_after_bits[256][8];
+_Alignas(64) uint8_t csv_byte_masks[128];
+
+static void fill_tables(void)
+{
+    for (unsigned byte = 0; byte < 256; byte++) {
+        uint16_t *next = csv_offsets_after_bits[byte];
+        for (unsigned bits = byte; bits; bits &= bits - 1)
+            *next++ = (uint16_t)(__builtin_ctz(bits) + 1);
+    }
+    memset(csv_byte_masks, 0xff, sizeof csv_byte_masks / 2);
+}
+
+/* Each set needs all that the one before it does, so the supported ones come first. */
+const CsvKernels *csv_kernels_at(size_t index)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_tables);
+    return index < COUNT_OF(sets) && sets[index].kernels->is_supported() ? sets[index].kernels
+                                                                         : NULL;
+}
+
+/* The best of a few tries at marking some rows, in nanoseconds. */
+static int64_t time_marking(const CsvKernels *kernels)
+{
+    enum { SIZE = 8192, TRIES = 40 };
+    static const char row[] =
+        "1700000000000,297,checkout,200,OK,Users 1-1,text,true,,3677,641,1,1,null,280,0,0\n";
+    char text[SIZE + CSV_PADDING];
+    uint16_t starts[SIZE + CSV_PADDING];
+    for (size_t i = 0; i < sizeof text; i++)
+        text[i] = row[i % (sizeof row - 1)];
+    int64_t best_ns = INT64_MAX;
+    for (int try = 0; try < TRIES; try++) {
+        struct timespec before, after;
+        clock_gettime(CLOCK_MONOTONIC, &before);
+        kernels->mark((CsvDialect){',', '\n'}, (Text){text, SIZE}, starts);
+        clock_gettime(CLOCK_MONOTONIC, &after);
+        best_ns = MIN(best_ns,
+                      (after.tv_sec - before.tv_sec) * 1000000000 + after.tv_nsec - before.tv_nsec);
+    }
+    return best_ns;
+}
+
+bool csv_kernels_choose(const CsvKernels **kernels, Error *error)
+{
+    const char *wanted = getenv("TSPIPE_SIMD");
+    const bool is_forced = wanted && *wanted;
+    *kernels = NULL;
+    const CsvKernels *next;
+    for (size_t i = 0; (next = csv_kernels_at(i)); i++) {
+        if (is_forced ? strcmp(wanted, next->name) == 0
+                      : !*kernels || !sets[i].must_prove_itself ||
+                            time_marking(next) < time_marking(*kernels))
+            *kernels = next;
+    }
+    return *kernels || error_usage(error,
+                                   "TSPIPE_SIMD=%s: this machine has no such instruction set; "
+                                   "the names are portable, avx2, avx512 and neon",
+                                   wanted);
+}

@@ -1,0 +1,147 @@
+/* The kernel that looks rows up in a KeyCache, whole vectors at a time. */
+#pragma once
+
+#include "common/csv/simd/vector.h"
+
+/* The first span holds the label. Reading this much of it always, a branch on its size is rare. */
+enum { FIRST_SPAN_SIZE = 64 };
+
+/* FIRST_SPAN_SIZE bytes of ones, then as many of zeros. */
+extern uint8_t csv_byte_masks[2 * FIRST_SPAN_SIZE];
+
+KERNEL_PART Text span_text(const char *text, const uint16_t *starts, KeySpan span)
+{
+    const char *start = text + starts[span.first_column];
+    const char *end = text + starts[span.end_column] - 1;
+    if (span.drops_last_number) {
+        end -= end[-1] == '"';
+        const uint64_t digits = load_word(end - 8) ^ EVERY_BYTE('0');
+        const uint64_t others =
+            (((digits & EVERY_BYTE(0x7f)) + EVERY_BYTE(0x76)) | digits) & EVERY_BYTE(0x80);
+        end -= (unsigned)__builtin_clzll(others | 0x80) / 8;
+    }
+    return (Text){start, (size_t)(end - start)};
+}
+
+/* The vector at `offset` in a text of at most FIRST_SPAN_SIZE, with zeros past its end. */
+KERNEL_PART Words load_masked(Text text, size_t offset)
+{
+    return load_words(text.data + offset) &
+           load_words(csv_byte_masks + FIRST_SPAN_SIZE + offset - text.size);
+}
+
+KERNEL_PART Quads mix(Quads state, Words words)
+{
+    static const uint32_t odd[8] = {0x9e3779b1, 0x85ebca77, 0xc2b2ae3d, 0x27d4eb2f,
+                                    0x165667b1, 0xcc9e2d51, 0x1b873593, 0x7feb352d};
+    state = (state + (Quads)words) * (Quads)load_words(odd);
+    return state ^ state >> 15;
+}
+
+KERNEL_PART uint32_t finish_hash(Quads state)
+{
+    const Words words = (Words)state;
+    uint64_t sum = 0;
+    for (size_t lane = 0; lane < LANES; lane++)
+        sum += words[lane];
+    return (uint32_t)(sum * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+}
+
+typedef struct {
+    char *bytes;
+    size_t size;
+    uint64_t sizes;
+    Quads state;
+} KeyDraft;
+
+KERNEL_PART void add_vector(KeyDraft *key, Words words)
+{
+    memcpy(key->bytes + key->size, &words, sizeof words);
+    key->size += sizeof words;
+    key->state = mix(key->state, words);
+}
+
+/* Adds whole vectors while more than `tail_size` is left, and then `tail_size` bytes. */
+KERNEL_PART void add_span(KeyDraft *key, Text span, size_t tail_size)
+{
+    key->sizes = key->sizes * (KEY_SIZE_LIMIT + 1) + span.size;
+    for (; span.size > tail_size; span = (Text){span.data + VECTOR_SIZE, span.size - VECTOR_SIZE})
+        add_vector(key, load_words(span.data));
+#pragma GCC unroll 4
+    for (size_t offset = 0; offset < tail_size; offset += VECTOR_SIZE)
+        add_vector(key, load_masked(span, offset));
+}
+
+KERNEL_PART void *look_up(KeyCache *cache, const KeyDraft *key, bool keeps_probe)
+{
+    const uint32_t hash = finish_hash(key->state);
+    if (keeps_probe)
+        cache->probe = (KeyHead){key->sizes, hash, (uint32_t)key->size};
+    for (KeyEntry *entry = cache->buckets[hash & (cache->bucket_count - 1)]; entry;
+         entry = entry->next) {
+        if (UNLIKELY(entry->head.sizes != key->sizes || entry->head.size != key->size))
+            continue;
+        Words difference = {0};
+#pragma GCC unroll 6
+        for (size_t offset = 0; offset < key->size; offset += VECTOR_SIZE)
+            difference |= load_words(entry->bytes + offset) ^ load_words(key->bytes + offset);
+        if (LIKELY(is_zero(difference)))
+            return entry->bytes + key->size;
+    }
+    return NULL;
+}
+
+static KERNEL __attribute__((noinline)) void *find_any_key(KeyCache *cache, const char *text,
+                                                           const uint16_t *starts)
+{
+    KeyDraft key = {.bytes = cache->probe_bytes};
+    for (size_t i = 0; i < cache->span_count; i++) {
+        const Text span = span_text(text, starts, cache->spans[i]);
+        if (key.size + span.size > KEY_SIZE_LIMIT) {
+            cache->probe.size = 0;
+            return NULL;
+        }
+        if (i == 0)
+            add_span(&key, span, FIRST_SPAN_SIZE);
+        else
+            add_span(&key, span, VECTOR_SIZE);
+    }
+    return look_up(cache, &key, true);
+}
+
+/* With short spans and a known number of them, the same key is built in registers. */
+KERNEL_PART void find_short_keys(CsvRows rows, KeyCache *cache, size_t span_count, void **values)
+{
+    KeySpan spans[3];
+    memcpy(spans, cache->spans, sizeof spans);
+    const uint16_t *starts = rows.starts;
+    for (size_t row = 0; row < rows.count; row++, starts += rows.columns) {
+        const Text first = span_text(rows.text, starts, spans[0]);
+        const Text second = span_text(rows.text, starts, spans[1]);
+        const Text third = span_count > 2 ? span_text(rows.text, starts, spans[2]) : (Text){0};
+        if (UNLIKELY(first.size > FIRST_SPAN_SIZE || second.size > VECTOR_SIZE ||
+                     third.size > VECTOR_SIZE)) {
+            values[row] = find_any_key(cache, rows.text, starts);
+            continue;
+        }
+        char bytes[FIRST_SPAN_SIZE + 2 * VECTOR_SIZE];
+        KeyDraft key = {.bytes = bytes};
+        add_span(&key, first, FIRST_SPAN_SIZE);
+        add_span(&key, second, VECTOR_SIZE);
+        if (span_count > 2)
+            add_span(&key, third, VECTOR_SIZE);
+        values[row] = look_up(cache, &key, false);
+    }
+}
+
+static KERNEL void find_keys(CsvRows rows, KeyCache *cache, void **values)
+{
+    if (rows.count > 1 && cache->span_count == 2) {
+        find_short_keys(rows, cache, 2, values);
+    } else if (rows.count > 1 && cache->span_count == 3) {
+        find_short_keys(rows, cache, 3, values);
+    } else {
+        for (size_t row = 0; row < rows.count; row++)
+            values[row] = find_any_key(cache, rows.text, rows.starts + row * rows.columns);
+    }
+}

@@ -1,0 +1,58 @@
+/* What the kernels are written in: the compiler's generic vectors. A file for an instruction set
+ * defines VECTOR_SIZE and KERNEL (its function attributes), includes this, defines the two
+ * functions declared below, and then includes kernels.h. */
+#pragma once
+
+#include "common/csv/simd.h"
+
+#ifndef VECTOR_SIZE /* as when a linter reads this file alone */
+#define VECTOR_SIZE 16
+#define KERNEL
+#endif
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the kernels read text as words");
+
+#define KERNEL_PART static ALWAYS_INLINE KERNEL
+
+typedef uint8_t Bytes __attribute__((vector_size(VECTOR_SIZE)));
+typedef uint16_t Pairs __attribute__((vector_size(VECTOR_SIZE)));
+typedef uint32_t Quads __attribute__((vector_size(VECTOR_SIZE)));
+typedef uint64_t Words __attribute__((vector_size(VECTOR_SIZE)));
+
+enum { LANES = VECTOR_SIZE / 8, CHUNK_SIZE = 64 };
+
+#define EVERY_BYTE(byte) (UINT64_C(0x0101010101010101) * (uint8_t)(byte))
+
+/* Bit i is set if chunk[i] is `byte`, for CHUNK_SIZE bytes. */
+KERNEL_PART uint64_t find_byte(const char *chunk, char byte);
+/* Bit i is the parity of bits 0 to i. */
+KERNEL_PART uint64_t prefix_xor(uint64_t bits);
+
+KERNEL_PART uint64_t prefix_xor_by_shifts(uint64_t bits)
+{
+    for (unsigned shift = 1; shift < 64; shift *= 2)
+        bits ^= bits << shift;
+    return bits;
+}
+
+KERNEL_PART uint64_t load_word(const char *at)
+{
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    return word;
+}
+
+KERNEL_PART Words load_words(const void *at)
+{
+    Words words;
+    memcpy(&words, at, sizeof words);
+    return words;
+}
+
+KERNEL_PART bool is_zero(Words words)
+{
+    uint64_t bits = 0;
+    for (size_t lane = 0; lane < LANES; lane++)
+        bits |= words[lane];
+    return !bits;
+}
