@@ -5,7 +5,7 @@
 set -euo pipefail
 
 file="read_csv('${1//\'/\'\'}', delim = ',', quote = '\"', escape = '\"', header = true,
-    sample_size = 2048, types = {elapsed: 'INTEGER', success: 'BOOLEAN'})"
+    sample_size = 2048, buffer_size = 4194304, types = {elapsed: 'INTEGER', success: 'BOOLEAN'})"
 
 direct="SELECT label, count(*), count(*) FILTER (NOT success), avg(elapsed) FILTER (success),
     array_to_string(quantile_disc(elapsed, [0.5, 0.75, 0.95, 0.99]) FILTER (success), chr(9))
@@ -14,7 +14,8 @@ direct="SELECT label, count(*), count(*) FILTER (NOT success), avg(elapsed) FILT
 counted="WITH counts AS (SELECT label, success, elapsed, count(*) AS n FROM $file GROUP BY ALL),
     ranks AS (SELECT *, 100 * sum(n) OVER (kind ORDER BY elapsed) AS rank, sum(n) OVER kind AS total
         FROM counts WINDOW kind AS (PARTITION BY label, success))
-    SELECT label, sum(n), sum(n * (NOT success)::INTEGER), weighted_avg(elapsed, n) FILTER (success),
+    SELECT label, sum(n), sum(n * (NOT success)::INTEGER),
+        sum(n * elapsed) FILTER (success) / sum(n) FILTER (success),
         min(elapsed) FILTER (success AND rank >= 50 * total),
         min(elapsed) FILTER (success AND rank >= 75 * total),
         min(elapsed) FILTER (success AND rank >= 95 * total),
