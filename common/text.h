@@ -59,6 +59,12 @@ static inline bool is_digit(char byte)
     return byte >= '0' && byte <= '9';
 }
 
+/* ASCII only. */
+static inline bool is_letter(char byte)
+{
+    return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
+}
+
 /* Ignores the case of ASCII letters. */
 bool text_is_any_case(Text text, const char *string);
 bool text_contains(Text text, Text part);
