@@ -1,5 +1,6 @@
 #include "common/unicode.h"
 
+#include <pthread.h>
 #include <utf8proc.h>
 
 #define INVALID (-1)
@@ -97,4 +98,18 @@ void unicode_append_printable(Buffer *out, Text text)
         else
             buffer_append(out, character);
     }
+}
+
+static locale_t utf8_locale;
+
+static void load_locale(void)
+{
+    utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+}
+
+locale_t unicode_locale(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_locale);
+    return utf8_locale;
 }

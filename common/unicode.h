@@ -1,7 +1,13 @@
 /* UTF-8 text: checking, normalising, cutting and showing it safely. */
 #pragma once
 
+#include <locale.h>
+
 #include "common/buffer.h"
+
+/* For uselocale, around library calls that must see UTF-8 whatever the user's locale. Null if the
+ * system has no C.UTF-8, which uselocale takes as no change. */
+locale_t unicode_locale(void);
 
 bool unicode_is_valid(Text text);
 /* Appends valid UTF-8 in normal form C. */

@@ -30,7 +30,6 @@ static void load(void)
         }
         memcpy(functions[i].pointer, (const void *)&function, sizeof function);
     }
-    loaded.utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
 }
 
 bool libarchive_load(const Libarchive **library, Error *error)

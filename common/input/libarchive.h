@@ -4,7 +4,6 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <locale.h>
 
 #include "common/error.h"
 
@@ -42,9 +41,6 @@ typedef struct {
 #define X(name) __typeof__(archive_##name) *name; /* NOLINT(bugprone-macro-parentheses) */
     LIBARCHIVE_FUNCTIONS(X)
 #undef X
-    /* libarchive converts members' names for the thread's locale, and drops those that do not
-     * fit. Null if the system has no C.UTF-8, which uselocale takes as no change. */
-    locale_t utf8_locale;
 } Libarchive;
 
 /* From any thread. */

@@ -2,6 +2,7 @@
 
 #include "common/input/feed.h"
 #include "common/input/skip.h"
+#include "common/unicode.h"
 
 struct Unpacker {
     const Libarchive *library;
@@ -219,7 +220,8 @@ bool unpacker_next(Unpacker *unpacker, Stream **member, Error *error)
     static const StreamOps ops = {.produce = produce, .locate = locate};
     struct archive_entry *entry;
     bool is_read;
-    const locale_t previous = uselocale(unpacker->library->utf8_locale);
+    /* libarchive converts names for the thread's locale, and drops those that do not fit. */
+    const locale_t previous = uselocale(unicode_locale());
     do
         is_read = next_entry(unpacker, &entry, error);
     while (entry && !choose_member(unpacker, entry));
