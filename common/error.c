@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "common/status_line.h"
 #include "common/unicode.h"
 
 #define FORMAT_INTO(array, format)                          \
@@ -61,6 +62,9 @@ void notice(const char *format, ...)
     buffer_printf(&line, "%s: ", program_invocation_short_name);
     unicode_append_printable(&line, text_of(text));
     buffer_append_byte(&line, '\n');
+    flockfile(stderr);
+    status_line_erase();
     fwrite(line.data, 1, line.size, stderr);
+    funlockfile(stderr);
     buffer_free(&line);
 }
