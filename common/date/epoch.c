@@ -6,13 +6,25 @@
 #define LEAST_SECONDS UINT64_C(100000000)
 enum { MOST_DIGITS = 19 };
 
-static TimeUnit unit_by_size(uint64_t number)
+/* Nanoseconds are divided first. */
+static const uint32_t unit_us[] = {
+    [TIME_UNIT_S] = US_PER_S, [TIME_UNIT_MS] = US_PER_MS, [TIME_UNIT_US] = 1, [TIME_UNIT_NS] = 1};
+
+static TimeUnit choose_unit(TimeUnit given, uint64_t number)
 {
+    if (given != TIME_UNIT_BY_SIZE)
+        return given;
     if (number >= LEAST_SECONDS * 1000000000)
         return TIME_UNIT_NS;
     if (number >= LEAST_SECONDS * 1000000)
         return TIME_UNIT_US;
     return number >= LEAST_SECONDS * 1000 || number < LEAST_SECONDS ? TIME_UNIT_MS : TIME_UNIT_S;
+}
+
+uint32_t timestamp_unit_us(const TimestampSettings *settings, uint64_t number)
+{
+    const TimeUnit unit = choose_unit(settings->format.unit, number);
+    return settings->format.pattern || unit == TIME_UNIT_NS ? 0 : unit_us[unit];
 }
 
 static bool is_exponent(Text text)
@@ -54,10 +66,6 @@ static size_t take_whole(Text *rest, uint64_t *whole)
 
 TimestampStatus epoch_read(Text text, TimeUnit unit, int64_t *time_us)
 {
-    static const uint32_t unit_us[] = {[TIME_UNIT_S] = US_PER_S,
-                                       [TIME_UNIT_MS] = US_PER_MS,
-                                       [TIME_UNIT_US] = 1,
-                                       [TIME_UNIT_NS] = 1};
     uint64_t whole;
     const size_t digit_count = take_whole(&text, &whole);
     const Text decimals =
@@ -68,7 +76,7 @@ TimestampStatus epoch_read(Text text, TimeUnit unit, int64_t *time_us)
     if (digit_count > MOST_DIGITS)
         return TIMESTAMP_OUT_OF_RANGE;
 
-    const TimeUnit chosen = unit == TIME_UNIT_BY_SIZE ? unit_by_size(whole) : unit;
+    const TimeUnit chosen = choose_unit(unit, whole);
     uint64_t fraction_us = 0, whole_us;
     for (size_t i = 0, scale = unit_us[chosen] / 10; i < decimals.size && scale; i++, scale /= 10)
         fraction_us += scale * (uint64_t)(decimals.data[i] - '0');
