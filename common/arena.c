@@ -1,5 +1,8 @@
 #include "common/arena.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+
 #include "common/memory.h"
 
 #define SMALLEST_BLOCK (4 * KIB)
@@ -45,6 +48,20 @@ Text arena_copy(Arena *arena, Text text)
     if (text.size)
         memcpy(copy, text.data, text.size);
     return (Text){copy, text.size};
+}
+
+Text arena_printf(Arena *arena, const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    const int size = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (size < 0)
+        memory_exhausted();
+    const Text copy = arena_copy(arena, (Text){text, (size_t)size + 1});
+    free(text);
+    return text_head(copy, (size_t)size);
 }
 
 void arena_reset(Arena *arena)

@@ -29,6 +29,8 @@ static inline void *arena_take(Arena *arena, size_t size)
 }
 
 Text arena_copy(Arena *arena, Text text);
+/* A NUL follows the text. */
+Text arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
 /* Ends every allocation but keeps the memory for the next ones. */
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);

@@ -3,10 +3,7 @@
 #include <pthread.h>
 #include <utf8proc.h>
 
-#define INVALID (-1)
-
-/* Takes one character, or one invalid byte, off the front of `rest`. */
-static Text take_character(Text *rest, int32_t *code)
+Text unicode_take(Text *rest, int32_t *code)
 {
     utf8proc_ssize_t size = 1;
     *code = (uint8_t)rest->data[0];
@@ -14,7 +11,7 @@ static Text take_character(Text *rest, int32_t *code)
         size = utf8proc_iterate((const uint8_t *)rest->data, (utf8proc_ssize_t)rest->size, code);
     if (size < 1) {
         size = 1;
-        *code = INVALID;
+        *code = UNICODE_INVALID;
     }
     const Text character = text_head(*rest, (size_t)size);
     *rest = text_after(*rest, character.size);
@@ -39,9 +36,9 @@ bool unicode_is_valid(Text text)
     if (is_ascii(text))
         return true;
     int32_t code = 0;
-    while (text.size && code != INVALID)
-        take_character(&text, &code);
-    return code != INVALID;
+    while (text.size && code != UNICODE_INVALID)
+        unicode_take(&text, &code);
+    return code != UNICODE_INVALID;
 }
 
 void unicode_append_nfc(Buffer *out, Text text)
@@ -68,8 +65,8 @@ void unicode_append_repaired(Buffer *out, Text text, size_t limit)
     }
     while (text.size) {
         int32_t code;
-        Text character = take_character(&text, &code);
-        if (code == INVALID)
+        Text character = unicode_take(&text, &code);
+        if (code == UNICODE_INVALID)
             character = TEXT("\xef\xbf\xbd");
         if (character.size > limit)
             return;
@@ -84,11 +81,21 @@ static bool steers_layout(int32_t code)
            (code >= 0x2066 && code <= 0x2069);
 }
 
+bool unicode_is_printable(int32_t code)
+{
+    return code >= ' ' && code != 0x7f && !steers_layout(code);
+}
+
 void unicode_append_printable(Buffer *out, Text text)
 {
+    size_t plain = 0;
+    while (plain < text.size && text.data[plain] >= ' ' && text.data[plain] <= '~')
+        plain++;
+    buffer_append(out, text_head(text, plain));
+    text = text_after(text, plain);
     while (text.size) {
         int32_t code;
-        const Text character = take_character(&text, &code);
+        const Text character = unicode_take(&text, &code);
         if (code == '\n' || code == '\r' || code == '\t')
             buffer_printf(out, "\\%c", code == '\n' ? 'n' : code == '\r' ? 'r' : 't');
         else if (code < ' ' || code == 0x7f)
@@ -112,4 +119,17 @@ locale_t unicode_locale(void)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_locale);
     return utf8_locale;
+}
+
+size_t unicode_width(Text text)
+{
+    if (is_ascii(text))
+        return text.size;
+    size_t width = 0;
+    while (text.size) {
+        int32_t code;
+        unicode_take(&text, &code);
+        width += code == UNICODE_INVALID ? 1 : (size_t)utf8proc_charwidth(code);
+    }
+    return width;
 }

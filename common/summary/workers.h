@@ -53,3 +53,20 @@ void workers_join_pieces(WorkerList *workers, int64_t interval_us);
 /* Moves all workers of `from` to the end of `into`. */
 void workers_move(WorkerList *into, WorkerList *from);
 void workers_free(WorkerList *workers);
+
+static inline Span workers_span(const WorkerList *workers)
+{
+    Span span = SPAN_EMPTY;
+    for (size_t i = 0; i < workers->count; i++)
+        span = span_join(span, workers->items[i].span);
+    return span;
+}
+
+/* Tells the workers of one summary from those of another, whatever the length of the windows. */
+static inline uint64_t workers_checksum(const WorkerList *workers)
+{
+    uint64_t checksum = 0;
+    for (size_t i = 0; i < workers->count; i++)
+        checksum += workers->items[i].checksum + workers->items[i].samples;
+    return checksum;
+}

@@ -1,0 +1,15 @@
+/* Adds up any number of windows that come one after another, label by label, in memory that
+ * follows their distinct labels and values. */
+#pragma once
+
+#include "common/summary/model.h"
+
+typedef struct WindowSum WindowSum;
+
+WindowSum *window_sum_new(void);
+void window_sum_free(WindowSum *sum);
+
+/* Copies what it keeps. */
+void window_sum_add(WindowSum *sum, const Window *window);
+/* Returns what was added, perhaps no cells, and empties the sum. Valid until it is next drained. */
+Window window_sum_drain(WindowSum *sum, int64_t start_us);
