@@ -1,0 +1,57 @@
+/* Refuses checks whose outcome would depend on where the wall clock put the edges of windows. */
+#include <inttypes.h>
+
+#include "common/duration.h"
+#include "report/check/judge.h"
+#include "report/round_duration.h"
+
+enum { LEAST_WINDOWS = 5 };
+
+static bool suggest_interval(const Report *report, int64_t length_us, Error *error)
+{
+    const int64_t interval_us =
+        round_duration_within(MIN(length_us / LEAST_WINDOWS, report->overview.interval_us) / 2);
+    const Error cause = *error;
+    return error_usage(error, "%s: %s; %s -i %s", report->name, cause.message,
+                       interval_us % report->feed->stored_interval_us ? "run ts-reduce with"
+                                                                      : "use",
+                       duration_format(interval_us).text);
+}
+
+/* `ts-merge -t` leaves fewer samples in the windows than the workers had. */
+static bool was_cut(const Report *report)
+{
+    const Selection *selection = &report->settings->selection;
+    const WorkerList *workers = &report->feed->header.workers;
+    uint64_t samples = 0;
+    for (size_t i = 0; i < workers->count; i++)
+        samples = add_saturating(samples, workers->items[i].samples);
+    return selection->threads || selection->from.kind || selection->to.kind ||
+           samples > report->survey.samples;
+}
+
+bool checks_admit(const Report *report, Error *error)
+{
+    const CheckList *checks = &report->settings->checks;
+    const Overview *overview = &report->overview;
+    const DurationText interval = duration_format(overview->interval_us);
+    const int64_t windows =
+        (overview->windows.to_us - overview->windows.from_us) / overview->interval_us;
+    if (checks->count && was_cut(report) && windows < LEAST_WINDOWS) {
+        error_usage(error,
+                    "the selected period has only %" PRId64
+                    " window%s of %s, so checks on it would "
+                    "depend on the wall clock, and they need %d",
+                    windows, windows == 1 ? "" : "s", interval.text, LEAST_WINDOWS);
+        return suggest_interval(report, overview->runtime_us, error);
+    }
+    for (size_t i = 0; i < checks->count; i++) {
+        const Check *check = &checks->items[i];
+        if (check->for_us && check->for_us < overview->interval_us) {
+            error_usage(error, "'%.200s': a breach that short can hide in a window of %s",
+                        check->text, interval.text);
+            return suggest_interval(report, 2 * check->for_us, error);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,18 @@
+/* ts-report: turns a summary into a report, and a pass or a fail. */
+#include "common/interrupt.h"
+#include "report/run.h"
+
+int main(int argc, char **argv)
+{
+    ReportCommand command;
+    Verdict verdict = VERDICT_PASS;
+    Error error;
+    const OptionsResult parsed = report_command_parse(&command, argc, argv, &error);
+    const bool is_done = parsed == OPTIONS_ANSWERED ||
+                         (parsed == OPTIONS_RUN && report_run(&command, &verdict, &error));
+    report_command_free(&command);
+    const int status = !is_done                  ? error_report(&error)
+                       : verdict == VERDICT_FAIL ? STATUS_CHECK_FAILED
+                                                 : STATUS_DONE;
+    return interrupt_requested() ? STATUS_INTERRUPTED : status;
+}

@@ -1,0 +1,157 @@
+#include "report/render/json_writer.h"
+
+#include "common/unicode.h"
+#include "report/render/page.h"
+
+static bool is_plain(char byte)
+{
+    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
+}
+
+/* Also escapes what JSON allows but a terminal would obey. */
+static void append_characters(Buffer *page, Text text)
+{
+    while (text.size) {
+        size_t plain = 0;
+        while (plain < text.size && is_plain(text.data[plain]))
+            plain++;
+        buffer_append(page, text_head(text, plain));
+        text = text_after(text, plain);
+        if (!text.size)
+            return;
+        int32_t code;
+        const Text character = unicode_take(&text, &code);
+        if (code == '"' || code == '\\' || code == '\n' || code == '\t')
+            buffer_printf(page, "\\%c", code == '\n' ? 'n' : code == '\t' ? 't' : code);
+        else if (unicode_is_printable(code))
+            buffer_append(page, character);
+        else
+            buffer_printf(page, "\\u%04x", code == UNICODE_INVALID ? 0xfffdU : (unsigned)code);
+    }
+}
+
+static void break_line(Json *json)
+{
+    page_flush_if_full(&json->page, json->out);
+    buffer_append_byte(&json->page, '\n');
+    page_repeat(&json->page, ' ', 2 * (size_t)json->depth);
+}
+
+static void begin_item(Json *json, const char *key)
+{
+    Buffer *page = &json->page;
+    if (json->has_key) {
+        json->has_key = false;
+        return;
+    }
+    if (json->has_items)
+        buffer_append(page, json->inline_from ? TEXT(", ") : TEXT(","));
+    if (!json->inline_from && json->depth)
+        break_line(json);
+    json->has_items = true;
+    if (key) {
+        buffer_append_byte(page, '"');
+        buffer_append(page, text_of(key));
+        buffer_append(page, TEXT("\": "));
+    }
+}
+
+static void write_key(Json *json, Text key, Text ending)
+{
+    begin_item(json, NULL);
+    buffer_append_byte(&json->page, '"');
+    append_characters(&json->page, key);
+    buffer_append(&json->page, ending);
+    buffer_append(&json->page, TEXT("\": "));
+    json->has_key = true;
+}
+
+void json_key(Json *json, Text key)
+{
+    write_key(json, key, TEXT(""));
+}
+
+void json_label_key(Json *json, Text label, const char *total_key)
+{
+    /* Labels have no outer spaces, so this key is free. */
+    write_key(json, label, total_key && text_is(label, total_key) ? TEXT(" ") : TEXT(""));
+}
+
+void json_open(Json *json, const char *key, char bracket, JsonFlow flow)
+{
+    begin_item(json, key);
+    buffer_append_byte(&json->page, bracket);
+    json->depth++;
+    json->has_items = false;
+    if (flow == JSON_INLINE && !json->inline_from)
+        json->inline_from = json->depth;
+}
+
+void json_close(Json *json, char bracket)
+{
+    json->depth--;
+    if (!json->inline_from && json->has_items)
+        break_line(json);
+    if (json->inline_from > json->depth)
+        json->inline_from = 0;
+    buffer_append_byte(&json->page, bracket);
+    json->has_items = true;
+    if (!json->depth) {
+        buffer_append_byte(&json->page, '\n');
+        page_finish(&json->page, json->out);
+    }
+}
+
+void json_text(Json *json, const char *key, Text text)
+{
+    begin_item(json, key);
+    buffer_append_byte(&json->page, '"');
+    append_characters(&json->page, text);
+    buffer_append_byte(&json->page, '"');
+}
+
+void json_raw(Json *json, const char *key, Text value)
+{
+    begin_item(json, key);
+    buffer_append(&json->page, value.size ? value : TEXT("null"));
+}
+
+void json_number(Json *json, const char *key, NumberText number)
+{
+    json_raw(json, key, NUMBER_TEXT(number));
+}
+
+void json_count(Json *json, const char *key, uint64_t count)
+{
+    json_number(json, key, number_count(count));
+}
+
+void json_bool(Json *json, const char *key, bool value)
+{
+    json_raw(json, key, value ? TEXT("true") : TEXT("false"));
+}
+
+void json_figure(Json *json, const Row *row, const Basis *basis, Figure figure)
+{
+    json_number(json, figure_name(figure).text, number_of_row(row, basis, figure, NUMBER_PRECISE));
+}
+
+void json_codes(Json *json, const Cell *cell)
+{
+    json_open(json, "http_code_distribution", '{', JSON_INLINE);
+    for (size_t i = 0; i < cell->codes.count; i++) {
+        json_key(json, cell->codes.items[i].code);
+        json_count(json, NULL, cell->codes.items[i].count);
+    }
+    if (cell->codes.other)
+        json_count(json, "(other codes)", cell->codes.other);
+    json_close(json, '}');
+}
+
+void json_losses(Json *json, uint64_t skipped_rows, bool is_incomplete)
+{
+    if (skipped_rows)
+        json_count(json, "skipped_rows", skipped_rows);
+    if (is_incomplete)
+        json_bool(json, "incomplete", true);
+}

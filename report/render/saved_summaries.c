@@ -1,0 +1,94 @@
+#include "report/render/saved_summaries.h"
+
+#include "common/output.h"
+#include "report/intervals.h"
+#include "report/render/json_writer.h"
+
+#define INTERVALS_PATH "intervals_summary.json"
+#define PEAK_PATH "peak_summary.json"
+
+typedef struct {
+    const Report *report;
+    Basis basis;
+    Json json;
+    FigureName percentile_keys[PERCENTILE_COUNT_LIMIT];
+} Writer;
+
+/* The scripts' percentiles, and any others that were asked for. */
+static Writer writer_new(const Report *report)
+{
+    const PercentileList *asked = &report->settings->basis.percentiles;
+    Writer writer = {report, report->settings->basis, .json.out = NULL};
+    PercentileList *percentiles = &writer.basis.percentiles;
+    *percentiles = USUAL_PERCENTILES;
+    for (size_t i = 0; i < asked->count; i++)
+        percentile_list_add(percentiles, asked->items[i]);
+    for (size_t i = 0; i < percentiles->count; i++)
+        writer.percentile_keys[i] = figure_name((Figure){FIGURE_PERCENTILE, percentiles->items[i]});
+    return writer;
+}
+
+static void write_rows(Writer *writer, const RowSet *rows, int64_t length_us, uint64_t threads)
+{
+    static const FigureKind kinds[] = {FIGURE_TPS, FIGURE_ERROR_PERCENT, FIGURE_MEAN,
+                                       FIGURE_MAX, FIGURE_REQUESTS,      FIGURE_ERRORS};
+    const Overview *overview = &writer->report->overview;
+    Json *json = &writer->json;
+    json_open(json, NULL, '{', JSON_LINES);
+    for (size_t i = 0; i <= rows->count; i++) {
+        const Row *row = i < rows->count ? &rows->labels[i] : &rows->all;
+        json_label_key(json, row->cell->label, i < rows->count ? ALL_LABEL : NULL);
+        json_open(json, NULL, '{', JSON_INLINE);
+        json_number(json, "interval_s", number_seconds(length_us));
+        for (size_t k = 0; k < COUNT_OF(kinds); k++)
+            json_figure(json, row, &writer->basis, (Figure){kinds[k], 0});
+        for (size_t k = 0; k < writer->basis.percentiles.count; k++)
+            json_number(json, writer->percentile_keys[k].text,
+                        number_format(row->percentiles[k], UNIT_MS, NUMBER_PRECISE));
+        json_count(json, "threads", threads);
+        json_codes(json, row->cell);
+        if (i == rows->count)
+            json_losses(json, overview->skipped_rows, overview->trailer.is_incomplete);
+        json_close(json, '}');
+    }
+    json_close(json, '}');
+}
+
+static void write_interval(void *context, const Interval *interval)
+{
+    Writer *writer = context;
+    const NumberText start = number_seconds(interval->start_us);
+    json_key(&writer->json, NUMBER_TEXT(start));
+    write_rows(writer, &interval->rows, interval->end_us - interval->start_us, interval->threads);
+}
+
+static bool write_both(Writer *writer, FILE *intervals, FILE *peak, Error *error)
+{
+    const Report *report = writer->report;
+    const RowSet rows =
+        rows_measure(report->meter, &writer->basis, &report->cells, report->overview.runtime_us);
+    writer->json = (Json){.out = peak};
+    write_rows(writer, &rows, report->overview.runtime_us, report->overview.threads);
+
+    writer->json = (Json){.out = intervals};
+    json_open(&writer->json, NULL, '{', JSON_LINES);
+    const bool is_done =
+        intervals_visit(report, &writer->basis, report->period.run, write_interval, writer, error);
+    json_close(&writer->json, '}');
+    return is_done;
+}
+
+bool saved_summaries_write(const Report *report, Error *error)
+{
+    Writer writer = writer_new(report);
+    Output intervals = {0}, peak = {0};
+    const bool is_done = output_open(&intervals, INTERVALS_PATH, error) &&
+                         output_open(&peak, PEAK_PATH, error) &&
+                         write_both(&writer, intervals.stream, peak.stream, error) &&
+                         output_commit(&intervals, error) && output_commit(&peak, error);
+    output_close(&intervals);
+    output_close(&peak);
+    if (is_done)
+        notice("saved " INTERVALS_PATH " and " PEAK_PATH);
+    return is_done;
+}

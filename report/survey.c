@@ -1,0 +1,89 @@
+#include "report/survey.h"
+
+typedef struct {
+    Survey *survey;
+    const Feed *feed;
+    TimeRange range;
+} Pass;
+
+static void extend_runs(RunList *runs, const Window *window, int64_t interval_us)
+{
+    Run run = {SPAN_EMPTY, {window->start_us, window->start_us + interval_us}};
+    for (size_t i = 0; i < window->cell_count; i++)
+        run.span = span_join(run.span, window->cells[i].span);
+    Run *last = runs->count ? &runs->items[runs->count - 1] : NULL;
+    if (!last || run.span.first_start_us - last->span.last_end_us > LONGEST_PAUSE_US) {
+        LIST_PUSH(runs, run);
+    } else {
+        last->span = span_join(last->span, run.span);
+        last->windows.to_us = run.windows.to_us;
+    }
+}
+
+static void add_window(void *context, const Window *window)
+{
+    const Pass *pass = context;
+    Survey *survey = pass->survey;
+    const bool is_dated = window->start_us != WINDOW_UNDATED;
+    const bool is_selected = time_range_has(pass->range, window->start_us);
+    survey->samples = add_saturating(survey->samples, window_samples(window));
+    if (is_dated)
+        extend_runs(&survey->runs, window, pass->feed->stored_interval_us);
+    if (is_selected)
+        window_sum_add(survey->total_sum, window);
+    if (is_selected && is_dated) {
+        const int64_t interval_us = pass->feed->header.interval_us;
+        const int64_t start_us = window_start_of(window->start_us, interval_us);
+        survey->windows.from_us = survey->windows.to_us ? survey->windows.from_us : start_us;
+        survey->windows.to_us = start_us + interval_us;
+    } else if (!is_selected && !is_dated) {
+        survey->undated_sum = window_sum_new();
+        window_sum_add(survey->undated_sum, window);
+        survey->undated = window_sum_drain(survey->undated_sum, WINDOW_UNDATED);
+    }
+}
+
+bool survey_take(Survey *survey, Feed *feed, TimeRange range, Error *error)
+{
+    *survey = (Survey){.total_sum = window_sum_new()};
+    Pass pass = {survey, feed, range};
+    if (!feed_visit(feed, TIME_RANGE_ALL, feed->stored_interval_us, add_window, &pass, error))
+        return false;
+    survey->total = window_sum_drain(survey->total_sum, survey->windows.from_us);
+    return true;
+}
+
+void survey_free(Survey *survey)
+{
+    free(survey->runs.items);
+    window_sum_free(survey->total_sum);
+    window_sum_free(survey->undated_sum);
+    *survey = (Survey){0};
+}
+
+int64_t survey_gap_us(const Survey *survey, size_t before, Span span)
+{
+    const int64_t from_us = survey->runs.items[before].span.last_end_us;
+    const int64_t to_us = survey->runs.items[before + 1].span.first_start_us;
+    return from_us >= span.first_start_us && to_us <= span.last_end_us ? to_us - from_us : 0;
+}
+
+static int64_t empty_windows_us(const Run *before, TimeRange windows, int64_t interval_us)
+{
+    const int64_t from_us = window_start_of(before->windows.to_us - 1, interval_us) + interval_us;
+    const int64_t to_us = window_start_of(before[1].windows.from_us, interval_us);
+    return from_us > windows.from_us && to_us < windows.to_us ? MAX(to_us - from_us, 0) : 0;
+}
+
+int64_t survey_runtime_us(const Survey *survey, Span span, bool whole_windows, int64_t interval_us)
+{
+    if (span_is_empty(span))
+        return 0;
+    int64_t runtime_us = whole_windows ? survey->windows.to_us - survey->windows.from_us
+                                       : span.last_end_us - span.first_start_us;
+    for (size_t i = 0; i + 1 < survey->runs.count; i++)
+        runtime_us -= whole_windows
+                          ? empty_windows_us(&survey->runs.items[i], survey->windows, interval_us)
+                          : survey_gap_us(survey, i, span);
+    return runtime_us;
+}
