@@ -36,6 +36,8 @@ void csv_take_row(CsvShape shape, Text text, bool is_last, CsvRow *row)
         row->kind = take_line(shape, text_head(text, csv_line_size(shape.dialect, text)), row);
     if (csv_is_blank(shape.dialect, text_head(text, row->record.size)))
         row->kind = CSV_ROW_BLANK;
+    for (size_t i = row->record.field_count; row->kind == CSV_ROW_WHOLE && i < shape.columns; i++)
+        row->fields[i] = TEXT("");
 }
 
 uint64_t csv_count_lines(CsvDialect dialect, Text text)

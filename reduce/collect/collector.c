@@ -1,0 +1,228 @@
+#include "reduce/collect/collector.h"
+
+#include <inttypes.h>
+
+/* Each limit is a base, and more for each label: thousands of labels need room for a window or
+ * two of them, or every flush would hold a single sample a cell. */
+#define TALLY_MEMORY_BASE (4 * MIB)
+#define CACHE_MEMORY_BASE (4 * MIB)
+enum { TALLY_MEMORY_PER_LABEL = 512, CACHE_MEMORY_PER_LABEL = 2048 };
+#define CACHE_MEMORY_LIMIT (128 * MIB)
+
+Collector *collector_new(CollectorShared shared)
+{
+    Collector *collector = NEW(Collector);
+    collector->settings = shared.settings;
+    collector->store = shared.store;
+    collector->naming = (Naming){.settings = shared.settings, .labels = shared.labels};
+    collector->time.settings = shared.settings->time;
+    collector->cache_limit = CACHE_MEMORY_BASE;
+    collector->start_delays.is_start_delay = true;
+    series_forget_tally(&collector->start_delays);
+    return collector;
+}
+
+void collector_free(Collector *collector)
+{
+    tally_table_free(&collector->tallies);
+    naming_clear(&collector->naming);
+    flusher_free(&collector->flusher);
+    roster_free(&collector->roster);
+    free(collector);
+}
+
+/* A row that has been parsed and found its place. */
+typedef struct {
+    const SampleFields *fields;
+    Sample sample;
+    ShapedLabel label;
+    Span span;
+    int64_t window_start_us;
+    uint64_t time_us;
+} Placed;
+
+static bool place_in_time(const Collector *collector, const SampleRules *rules, Placed *row,
+                          RowFault *fault)
+{
+    const Sample *sample = &row->sample;
+    row->span = SPAN_EMPTY;
+    row->window_start_us = WINDOW_UNDATED;
+    if (!sample->stamp_us)
+        return true;
+    /* The statistical sender, which drops the code, stamps a batch with its end and sums its times.
+     */
+    const bool is_sent_batch = sample->count > 1 && !row->fields->of[JTL_RESPONSE_CODE].size;
+    row->span = sample_span(rules->stamp_is_end || is_sent_batch,
+                            sample->stamp_us + collector->settings->shift_us,
+                            sample->values[VALUE_ELAPSED_US] / (is_sent_batch ? sample->count : 1),
+                            sample->values[VALUE_IDLE_US]);
+    if (!start_is_in_range(row->span.first_start_us))
+        return row_skip(fault, SKIP_BAD_TIME, "the sample would start before 1970 or after 9999");
+    row->window_start_us =
+        window_start_of(row->span.first_start_us, collector->settings->interval_us);
+    return true;
+}
+
+static bool measure(Metric metric, Placed *row, RowFault *fault)
+{
+    const ValueKind kind = metric_value(metric);
+    const uint64_t *values = row->sample.values;
+    if (!(row->sample.present & VALUE_BIT(kind)) || values[kind] > HISTOGRAM_LARGEST_US)
+        return row_skip(fault, SKIP_BAD_VALUE,
+                        "%s is missing or out of range, and --metric %s needs it",
+                        jtl_column_name(value_column(kind)), metric_name(metric));
+    row->time_us = sample_time(metric, values[VALUE_ELAPSED_US], values[kind]);
+    return true;
+}
+
+static Origin *find_origin(Collector *collector, const SampleFields *fields, RowFault *fault)
+{
+    Origin *origin =
+        roster_find(&collector->roster, fields->of[JTL_HOSTNAME], fields->of[JTL_THREAD_NAME]);
+    if (!origin)
+        row_fatal(fault,
+                  "there are more than %d hosts or thread groups in one input, which is the limit",
+                  ORIGIN_LIMIT);
+    return origin;
+}
+
+static uint64_t share_of(uint64_t sum, uint64_t part, uint64_t whole)
+{
+    return (uint64_t)((unsigned __int128)sum * part / whole);
+}
+
+/* The successes or the failures of a row with SampleCount above 1, with their share of each sum. */
+static Tally *count_batch(Collector *collector, const Placed *row, Route *route, bool has_failed)
+{
+    const Sample *sample = &row->sample;
+    uint64_t sums[TOTAL_KINDS + 1] = {[TOTAL_KINDS] = row->time_us};
+    memcpy(sums, sample->values, TOTAL_KINDS * sizeof *sums);
+    for (size_t i = 0; i < COUNT_OF(sums); i++) {
+        const uint64_t failed = share_of(sums[i], sample->failures, sample->count);
+        sums[i] = has_failed ? failed : sums[i] - failed;
+    }
+    bool is_recurring;
+    route->series = naming_find_series(&collector->naming, &row->label, row->fields, sample,
+                                       has_failed, &is_recurring);
+    Tally *tally = tally_new(&collector->tallies, route->series, row->window_start_us);
+    tally->batched = (uint32_t)(has_failed ? sample->failures : sample->count - sample->failures);
+    collector_count(collector, route, tally, row->span, sums[TOTAL_KINDS], sums, 1);
+    const uint64_t others = tally->batched - 1;
+    route->origin->samples += others;
+    route->origin->failures += has_failed ? others : 0;
+    route->origin->rows_saved += others;
+    return tally;
+}
+
+static Tally *count_single(Collector *collector, const Placed *row, Route *route)
+{
+    const Sample *sample = &row->sample;
+    bool is_large = false;
+    for (size_t kind = 0; kind < TOTAL_KINDS; kind++)
+        is_large |= sample->values[kind] >= TALLY_VALUE_LIMIT;
+    route->series = naming_find_series(&collector->naming, &row->label, row->fields, sample,
+                                       sample->failures, &route->is_reusable);
+    Tally *tally = (is_large ? tally_new : tally_find)(&collector->tallies, route->series,
+                                                       row->window_start_us);
+    collector_count(collector, route, tally, row->span, row->time_us, sample->values, 1);
+    return tally;
+}
+
+static void count_placed(Collector *collector, const SampleRules *rules, const Placed *row,
+                         Route *route)
+{
+    const Sample *sample = &row->sample;
+    const Tally *tally;
+    if (sample->count == 1) {
+        tally = count_single(collector, row, route);
+    } else {
+        tally = count_batch(collector, row, route, sample->failures);
+        if (sample->failures && sample->failures < sample->count) {
+            count_batch(collector, row, route, false);
+            route->origin->rows_saved++;
+        }
+    }
+    if (rules->threads_come_apart)
+        origin_add_start(route->origin, row->span.first_start_us);
+    else if (sample->stamp_us)
+        origin_add_threads(route->origin, tally, row->span.first_start_us,
+                           (uint32_t)sample->values[VALUE_THREADS]);
+    if (sample->present & VALUE_BIT(VALUE_WAIT_US))
+        collector_count_wait(collector, row->window_start_us, sample->values[VALUE_WAIT_US]);
+}
+
+bool collector_add(Collector *collector, const SampleRules *rules, const SampleFields *fields,
+                   Route *route, RowFault *fault)
+{
+    Placed row;
+    row.fields = fields;
+    *route = (Route){0};
+    if (!sample_parse(rules, &collector->time, fields, &row.sample, fault) ||
+        !naming_shape_label(&collector->naming, fields, &row.label, fault))
+        return false;
+    if (!row.label.is_kept) {
+        *route = (Route){.is_filtered = true, .is_reusable = true};
+        collector_pass_over(collector, route);
+    } else if (place_in_time(collector, rules, &row, fault) &&
+               measure(collector->settings->metric, &row, fault) &&
+               (route->origin = find_origin(collector, fields, fault))) {
+        count_placed(collector, rules, &row, route);
+    } else {
+        return false;
+    }
+    if (text_equal(fields->of[JTL_LAST], TEXT("1"))) {
+        collector->findings.replays_finished++;
+        route->is_reusable = false;
+    }
+    return true;
+}
+
+bool collector_add_threads(Collector *collector, const SampleRules *rules,
+                           const SampleFields *fields, RowFault *fault)
+{
+    Placed row = {.fields = fields};
+    if (!sample_parse(rules, &collector->time, fields, &row.sample, fault) ||
+        !place_in_time(collector, rules, &row, fault))
+        return false;
+    Origin *origin = find_origin(collector, fields, fault);
+    if (origin && row.sample.stamp_us) {
+        const uint32_t threads = (uint32_t)row.sample.values[VALUE_THREADS];
+        thread_count_join(
+            origin_find_window(origin, row.window_start_us),
+            (ThreadCount){row.window_start_us, row.span.first_start_us, threads, threads});
+    }
+    return origin;
+}
+
+bool collector_note_fault(Collector *collector, const RowFault *fault, const char *name,
+                          uint64_t line, Error *error)
+{
+    if (fault->is_fatal)
+        return error_set(error, "%s:%" PRIu64 ": %s", name, line, fault->error.message);
+    findings_skip(&collector->findings, fault, line);
+    return true;
+}
+
+bool collector_flush(Collector *collector, Error *error)
+{
+    return flush_tallies(&collector->flusher, &collector->tallies, collector->naming.labels,
+                         collector->store, error);
+}
+
+bool collector_tidy(Collector *collector, Error *error)
+{
+    const size_t labels = label_table_count(collector->naming.labels);
+    const size_t tally_limit =
+        MIN(TALLY_MEMORY_BASE + labels * TALLY_MEMORY_PER_LABEL, TALLY_MEMORY_LIMIT);
+    collector->cache_limit =
+        MIN(CACHE_MEMORY_BASE + labels * CACHE_MEMORY_PER_LABEL, CACHE_MEMORY_LIMIT);
+    const bool is_cache_full = naming_memory(&collector->naming) > collector->cache_limit;
+    if ((is_cache_full || collector->tallies.arena.used > tally_limit) &&
+        !collector_flush(collector, error))
+        return false;
+    if (is_cache_full) {
+        naming_clear(&collector->naming);
+        collector->generation++;
+    }
+    return true;
+}

@@ -1,0 +1,95 @@
+/* One thread's share of a reduction: it takes rows, and leaves their cells in the shared store. */
+#pragma once
+
+#include "reduce/collect/findings.h"
+#include "reduce/collect/flush.h"
+#include "reduce/collect/naming.h"
+#include "reduce/collect/roster.h"
+
+typedef struct {
+    const ReduceSettings *settings;
+    LabelTable *labels;
+    WindowStore *store;
+} CollectorShared;
+
+typedef struct {
+    const ReduceSettings *settings;
+    WindowStore *store;
+    TallyTable tallies;
+    Series start_delays;
+    Naming naming;
+    Flusher flusher;
+    TimestampParser time;
+    uint64_t generation; /* changes when all series are forgotten */
+    size_t cache_limit;  /* bytes for each table of remembered texts */
+
+    /* Of the input that is being read. */
+    Roster roster;
+    Findings findings;
+} Collector;
+
+/* Where a row's numbers went. Good for this input, while the collector's generation lasts. */
+typedef struct {
+    Series *series; /* null if the row does not count */
+    Origin *origin;
+    bool is_filtered;
+    bool is_reusable; /* by rows with the same texts and the same kinds of numbers */
+} Route;
+
+#define ROUTE_IGNORED ((Route){.is_reusable = true})
+
+Collector *collector_new(CollectorShared shared);
+void collector_free(Collector *collector);
+
+/* After a failure of either, call collector_note_fault. */
+MUST_CHECK bool collector_add(Collector *collector, const SampleRules *rules,
+                              const SampleFields *fields, Route *route, RowFault *fault);
+/* A row that only says how many threads there are. */
+MUST_CHECK bool collector_add_threads(Collector *collector, const SampleRules *rules,
+                                      const SampleFields *fields, RowFault *fault);
+/* Counts a skipped row, or fails with a fatal fault. */
+MUST_CHECK bool collector_note_fault(Collector *collector, const RowFault *fault, const char *name,
+                                     uint64_t line, Error *error);
+
+/* Call this every few hundred rows: it keeps the memory in bounds. */
+MUST_CHECK bool collector_tidy(Collector *collector, Error *error);
+MUST_CHECK bool collector_flush(Collector *collector, Error *error);
+
+/* The rest are the steps that the quick path shares with collector_add. */
+
+static inline bool start_is_in_range(int64_t start_us)
+{
+    return start_us >= 0 && start_us < INSTANT_LIMIT_US;
+}
+
+static inline void collector_pass_over(Collector *collector, const Route *route)
+{
+    collector->findings.rows += route->is_filtered;
+    collector->findings.filtered += route->is_filtered;
+}
+
+/* One sample, whose totals are values[kind * stride]. Its row is counted by the origin. */
+static ALWAYS_INLINE void collector_count(Collector *collector, const Route *route, Tally *tally,
+                                          Span span, uint64_t time_us, const uint64_t *values,
+                                          size_t stride)
+{
+    Origin *origin = route->origin;
+    origin->samples++;
+    origin->failures += route->series->has_failed;
+    origin->checksum += route->series->weight * (time_us + 1);
+    origin->last_end_us = MAX(origin->last_end_us, span.last_end_us);
+    tally->span = span_join(tally->span, span);
+#pragma GCC unroll 4
+    for (size_t kind = 0; kind < TOTAL_KINDS; kind++)
+        tally->totals[kind] += values[kind * stride];
+    tally_add_time(&collector->tallies, tally, time_us);
+}
+
+static inline void collector_count_wait(Collector *collector, int64_t window_start_us,
+                                        uint64_t wait_us)
+{
+    Tally *tally = collector->start_delays.recent;
+    if (UNLIKELY(tally->window_start_us != window_start_us))
+        tally = tally_find(&collector->tallies, &collector->start_delays, window_start_us);
+    tally_add_time(&collector->tallies, tally, wait_us);
+}

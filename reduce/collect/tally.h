@@ -1,0 +1,81 @@
+/* One thread's recent samples, kept in the form that is quickest to add to. A flush turns them
+ * into cells, so the memory in use here stays small. */
+#pragma once
+
+#include "common/arena.h"
+#include "reduce/collect/labels.h"
+#include "reduce/sample.h"
+
+typedef struct Tally Tally;
+
+/* Samples that differ only in their numbers. */
+typedef struct {
+    Tally *recent;   /* never null: see series_forget_tally */
+    uint64_t weight; /* of the label, in a worker's checksum */
+    bool has_failed, is_transaction;
+    bool is_start_delay;        /* it holds no samples, but their waits */
+    uint8_t totals;             /* a VALUE_BIT for each that its rows have */
+    uint32_t last_message_hash; /* before masking */
+    Label label;
+    Text code, message;
+} Series;
+
+typedef struct TimeChunk {
+    struct TimeChunk *earlier; /* which is full */
+    size_t capacity;
+    uint64_t times_us[];
+} TimeChunk;
+
+/* One series in one window. */
+struct Tally {
+    int64_t window_start_us;
+    uint32_t window_hash;
+    uint32_t batched;     /* if not 0, its one time is the sum of so many samples */
+    uint64_t *next, *end; /* room in `chunk` */
+    Span span;
+    uint64_t totals[TOTAL_KINDS];
+    TimeChunk *chunk;
+    Series *series;
+};
+
+typedef struct {
+    Arena arena;
+    LIST(Tally *) all;
+    Tally **slots; /* by series and window */
+    size_t slot_count;
+} TallyTable;
+
+/* Totals below this can be added plainly, as no tally lives to see 2^23 of them. A row with a
+ * larger one gets a tally of its own. */
+#define TALLY_VALUE_LIMIT (UINT64_C(1) << 40)
+#define TALLY_MEMORY_LIMIT (48 * MIB)
+
+uint32_t hash_window(int64_t window_start_us);
+
+/* Points `recent` at a tally that covers no instant. */
+void series_forget_tally(Series *series);
+
+static inline bool tally_covers(const Tally *tally, int64_t start_us, int64_t interval_us)
+{
+    return (uint64_t)start_us - (uint64_t)tally->window_start_us < (uint64_t)interval_us;
+}
+
+/* Finds or makes the tally; a dated one becomes the series' recent one. */
+Tally *tally_find(TallyTable *table, Series *series, int64_t window_start_us);
+/* Makes one that no other row will find. */
+Tally *tally_new(TallyTable *table, Series *series, int64_t window_start_us);
+void tally_grow(TallyTable *table, Tally *tally);
+
+static ALWAYS_INLINE void tally_add_time(TallyTable *table, Tally *tally, uint64_t time_us)
+{
+    if (UNLIKELY(tally->next == tally->end))
+        tally_grow(table, tally);
+    *tally->next++ = time_us;
+}
+
+/* The results point into `arena` and the series. */
+Times tally_times(const Tally *tally, BinCounter *counter, Arena *arena);
+Cell tally_cell(const Tally *tally, BinCounter *counter, Arena *arena);
+
+void tally_table_clear(TallyTable *table);
+void tally_table_free(TallyTable *table);

@@ -1,0 +1,229 @@
+/* A block may begin inside a quoted field, even at a line that looks like a row. So each thread
+ * splits its block from a guess, and then waits its turn for the unfinished row that the block
+ * before has left. That row and the bytes before the guess make the seam. If the seam splits into
+ * whole rows, the guess was right; if not, the thread splits all of it again. Only then are rows
+ * counted, which is the bulk of the work and needs no order. */
+#include "reduce/csv/parallel.h"
+
+#include "common/csv/reader.h"
+#include "reduce/csv/blocks.h"
+#include "reduce/csv/rows.h"
+#include "reduce/turns.h"
+
+typedef struct {
+    Reading *reading;
+    BlockFeed feed;
+    Turns turns;
+
+    /* These belong to the block whose turn it is. */
+    Table table;
+    uint64_t title_left; /* bytes before the first row */
+    Buffer tail;         /* the unfinished row, padded */
+    size_t retry_size;   /* a long one is tried again only when it has doubled */
+    uint64_t line;       /* where it begins */
+    bool is_broken;
+} Job;
+
+typedef struct {
+    Job *job;
+    const ReduceSettings *settings;
+    Block block;
+    Table table; /* the latest that this thread knows of */
+    Buffer seam_text;
+    Split seam, guess;
+    size_t first_guessed; /* the piece of `guess` that follows the seam */
+    uint64_t line;        /* where the seam begins */
+} Hand;
+
+/* Rows inside a quoted field come a few at a time, so a long run is the place to trust. */
+static void split_on_guess(Hand *hand)
+{
+    enum { CONVINCING_ROWS = 16, PIECES_TO_TRY = 12 };
+    const Text text = hand->block.text;
+    const size_t first_line = csv_line_size(hand->table.shape.dialect, text);
+    split_text(&hand->guess, hand->settings, &hand->table, text_after(text, first_line),
+               hand->block.is_last);
+    hand->first_guessed = 0;
+    for (size_t i = 0; i < MIN(hand->guess.pieces.count, PIECES_TO_TRY); i++) {
+        if (hand->guess.pieces.items[i].rows >= CONVINCING_ROWS) {
+            hand->first_guessed = i;
+            break;
+        }
+    }
+}
+
+static Text unfinished(const Split *split)
+{
+    return text_after(split->text, split->size);
+}
+
+static const Table *final_table(const Split *split)
+{
+    return &split->tables.items[split->tables.count - 1];
+}
+
+static uint64_t count_lines(const Split *split, size_t first)
+{
+    uint64_t lines = 0;
+    for (size_t i = first; i < split->pieces.count; i++)
+        lines += split->pieces.items[i].lines;
+    return lines;
+}
+
+/* Splits the seam up to the guess, and says whether it ends there. `*text` loses what was used. */
+static bool confirm_guess(Hand *hand, Text *text)
+{
+    if (hand->first_guessed >= hand->guess.pieces.count)
+        return false;
+    const Piece *piece = &hand->guess.pieces.items[hand->first_guessed];
+    const char *place = hand->guess.text.data + piece->offset;
+    if (place < text->data)
+        return false;
+    const Text before = text_head(*text, (size_t)(place - text->data));
+    *text = text_after(*text, before.size);
+    split_text(&hand->seam, hand->settings, &hand->job->table,
+               padded_append(&hand->seam_text, before), false);
+    return !unfinished(&hand->seam).size &&
+           table_equal(final_table(&hand->seam), &hand->guess.tables.items[piece->table]);
+}
+
+static void swap_buffers(Buffer *a, Buffer *b)
+{
+    const Buffer held = *a;
+    *a = *b;
+    *b = held;
+}
+
+/* Settles which pieces are this block's, and leaves the job ready for the next block. */
+static bool take_turn(Hand *hand, Error *error)
+{
+    Job *job = hand->job;
+    Text text = text_after(hand->block.text, MIN(job->title_left, hand->block.text.size));
+    job->title_left -= hand->block.text.size - text.size;
+    hand->line = job->line;
+    if (job->tail.size + text.size < job->retry_size && !hand->block.is_last) {
+        padded_append(&job->tail, text);
+        hand->seam.pieces.count = hand->guess.pieces.count = 0;
+        return true;
+    }
+    swap_buffers(&hand->seam_text, &job->tail);
+    const Split *last = &hand->guess;
+    if (!confirm_guess(hand, &text)) {
+        split_text(&hand->seam, hand->settings, &job->table, padded_append(&hand->seam_text, text),
+                   hand->block.is_last);
+        hand->guess.pieces.count = 0;
+        last = &hand->seam;
+    }
+    job->line += count_lines(&hand->seam, 0) + count_lines(&hand->guess, hand->first_guessed);
+    hand->table = job->table = *final_table(last);
+    job->tail.size = 0;
+    job->retry_size = 2 * padded_append(&job->tail, unfinished(last)).size;
+    return !last->is_too_long || csv_refuse_long_row(job->reading->name, job->line, error);
+}
+
+static bool read_blocks(Hand *hand, RowReader *reader, bool is_owner, Error *error)
+{
+    Job *job = hand->job;
+    for (;;) {
+        if (reading_should_stop(job->reading))
+            block_feed_stop(&job->feed);
+        const BlockStatus status = block_feed_next(&job->feed, is_owner, &hand->block, error);
+        if (status == BLOCK_NONE || status == BLOCK_STREAM_FAILED)
+            return status == BLOCK_NONE;
+        if (status == BLOCK_READ)
+            split_on_guess(hand);
+        turns_wait(&job->turns, hand->block.number);
+        const bool was_broken = job->is_broken;
+        const bool is_good = was_broken || (status == BLOCK_READ && take_turn(hand, error));
+        job->is_broken |= !is_good;
+        turns_pass(&job->turns);
+        if (was_broken || !is_good)
+            return is_good;
+        if (!rows_count(reader, &hand->seam, 0, &hand->line, error) ||
+            !rows_count(reader, &hand->guess, hand->first_guessed, &hand->line, error))
+            return false;
+        reading_advance(job->reading, is_owner, job->feed.is_range ? hand->block.text.size : 0);
+    }
+}
+
+typedef struct {
+    Job job;
+    Table first_table;
+} SharedJob;
+
+static void work(SharedJob *shared, Collector *collector, bool is_owner)
+{
+    Job *job = &shared->job;
+    Hand hand = {.job = job, .settings = collector->settings, .table = shared->first_table};
+    RowReader *reader = row_reader_new(collector, job->reading->name);
+    Error error;
+    if (!read_blocks(&hand, reader, is_owner, &error))
+        reading_fail(job->reading, hand.block.number, &error);
+    block_feed_stop(&job->feed);
+    row_reader_free(reader);
+    buffer_free(&hand.block.memory);
+    buffer_free(&hand.seam_text);
+    split_free(&hand.seam);
+    split_free(&hand.guess);
+}
+
+static void help(void *context, Collector *collector)
+{
+    SharedJob *shared = context;
+    block_feed_join(&shared->job.feed);
+    work(shared, collector, false);
+    reading_take_from(shared->job.reading, collector);
+}
+
+/* Rows that do not fit the header below them are no title, and must not vanish unmentioned. */
+static void count_title(Reading *reading, CsvDialect dialect, Text title)
+{
+    enum { DIGITS_OF_A_STAMP = 10 };
+    for (uint64_t line = 1; title.size; line++) {
+        const Text text = text_head(title, csv_line_size(dialect, title));
+        title = text_after(title, text.size);
+        uint64_t number;
+        if (text.size <= DIGITS_OF_A_STAMP ||
+            !text_to_uint(text_head(text, DIGITS_OF_A_STAMP), &number))
+            continue;
+        RowFault fault;
+        row_skip(&fault, SKIP_FIELD_COUNT, "this row does not fit the columns of those after it");
+        findings_skip(&reading->collector->findings, &fault, line);
+    }
+}
+
+bool csv_read(Reading *reading, const TableStart *start, Error *error)
+{
+    const ReduceSettings *settings = reading->settings;
+    const CsvDialect dialect = start->table.shape.dialect;
+    if (!table_check(&start->table, settings, reading->name, error))
+        return false;
+    count_title(reading, dialect, text_head(reading->head, start->title_size));
+    reading->collector->findings.replays_begun += jtl_has(&start->table.layout, JTL_LAST);
+    SharedJob shared = {
+        .job =
+            {
+                .reading = reading,
+                .turns = TURNS_INIT,
+                .table = start->table,
+                .title_left = start->rows_offset,
+                .line = 1 + csv_count_lines(dialect, text_head(reading->head, start->rows_offset)),
+            },
+        .first_table = start->table,
+    };
+    Job *job = &shared.job;
+    block_feed_open(&job->feed, reading->input,
+                    reading->is_short ? MIN(reading->head.size + 1, settings->block_size)
+                                      : settings->block_size);
+    Offer offer = {.help = help,
+                   .context = &shared,
+                   .room = reading->is_short && reading->head.size < settings->block_size
+                               ? 0
+                               : block_feed_room(&job->feed)};
+    crew_offer(reading->crew, &offer);
+    work(&shared, reading->collector, true);
+    crew_withdraw(reading->crew, &offer);
+    block_feed_close(&job->feed);
+    buffer_free(&job->tail);
+    return reading_succeeded(reading, error);
+}

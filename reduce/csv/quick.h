@@ -1,0 +1,9 @@
+/* The quick path: a batch of regular rows, a column at a time. */
+#pragma once
+
+#include "reduce/csv/rows.h"
+
+/* Empties the cache of routes, and keys it on the columns of the reader's table. */
+void quick_forget(RowReader *reader);
+/* At most BATCH_ROWS rows. */
+MUST_CHECK bool quick_count(RowReader *reader, CsvRows rows, Error *error);

@@ -1,0 +1,42 @@
+/* Counts the rows of a Split. Regular runs take the quick path, in quick.c; whatever that cannot
+ * vouch for comes back to the careful one, whose verdict it then remembers. */
+#pragma once
+
+#include "reduce/collect/collector.h"
+#include "reduce/csv/split.h"
+
+enum { BATCH_ROWS = 256 };
+
+/* One thread's state while it reads one input. */
+typedef struct {
+    Collector *collector;
+    const char *name; /* of the input */
+    Table table;      /* that `routes` is for */
+    KeyCache routes;
+    uint64_t generation; /* the collector's, when `routes` was last emptied */
+    FieldScratch scratch;
+
+    /* Where a line number is counted from, if one is ever needed. */
+    const char *known_place;
+    uint64_t known_line;
+
+    void *row_routes[BATCH_ROWS];
+    bool is_odd[BATCH_ROWS];
+    uint64_t stamps_us[BATCH_ROWS + CSV_VALUE_SLACK];
+    uint64_t values[VALUE_KINDS][BATCH_ROWS + CSV_VALUE_SLACK];
+} RowReader;
+
+RowReader *row_reader_new(Collector *collector, const char *name);
+void row_reader_free(RowReader *reader);
+
+/* Counts the pieces from `first` on. `*line` is that piece's, and is moved past the last. */
+MUST_CHECK bool rows_count(RowReader *reader, const Split *split, size_t first, uint64_t *line,
+                           Error *error);
+
+/* For quick.c: counts one whole row from its raw fields, and says which route it took. */
+MUST_CHECK bool rows_count_carefully(RowReader *reader, const Text *raw, bool is_terminated,
+                                     Route *route, Error *error);
+
+/* Refuses a table that lacks what the settings need. */
+MUST_CHECK bool table_check(const Table *table, const ReduceSettings *settings, const char *name,
+                            Error *error);

@@ -1,0 +1,70 @@
+#include "reduce/csv/table.h"
+
+Table table_new(const TableKind *kind, const ReduceSettings *settings)
+{
+    return (Table){
+        .kind = kind,
+        .layout = jtl_layout_empty(),
+        .kind_position = JTL_ABSENT,
+        .rules = sample_rules_default(settings->stamp_is_end),
+    };
+}
+
+bool table_equal(const Table *a, const Table *b)
+{
+    return a->shape.dialect.delimiter == b->shape.dialect.delimiter &&
+           a->shape.columns == b->shape.columns &&
+           a->shape.named_columns == b->shape.named_columns &&
+           a->kind_position == b->kind_position &&
+           memcmp(&a->layout, &b->layout, sizeof a->layout) == 0 &&
+           memcmp(a->rules.unit_ns, b->rules.unit_ns, sizeof a->rules.unit_ns) == 0 &&
+           a->rules.stamp_is_us == b->rules.stamp_is_us;
+}
+
+typedef struct {
+    const TableKind *kind;
+    const ReduceSettings *settings;
+    Table *table;
+} HeaderSearch;
+
+static bool is_header(const Text *fields, size_t count, void *context)
+{
+    const HeaderSearch *search = context;
+    *search->table = table_new(search->kind, search->settings);
+    return search->kind->read_header(search->settings, fields, count, search->table);
+}
+
+bool table_find_header(const TableKind *kind, const ReduceSettings *settings, Text head,
+                       bool is_last, TableStart *start)
+{
+    CsvStart found;
+    if (!csv_find_start(head, is_last, is_header, &(HeaderSearch){kind, settings, &start->table},
+                        &found))
+        return false;
+    start->table.shape = found.shape;
+    start->title_size = found.offset;
+    start->rows_offset = found.offset + found.size;
+    return true;
+}
+
+static Text value_at(const Text *raw, int16_t position, Buffer *scratch)
+{
+    return position == JTL_ABSENT ? (Text){0} : text_trim(csv_field_value(raw[position], scratch));
+}
+
+RowRole table_read_row(const Table *table, const ReduceSettings *settings, const Text *raw,
+                       FieldScratch *scratch, SampleFields *fields)
+{
+    for (size_t column = 0; column < JTL_COLUMNS; column++)
+        fields->of[column] = value_at(raw, table->layout.position[column], &scratch->of[column]);
+    if (!table->kind->adapt)
+        return ROLE_SAMPLE;
+    return table->kind->adapt(
+        settings, value_at(raw, table->kind_position, &scratch->of[JTL_COLUMNS]), fields);
+}
+
+void field_scratch_free(FieldScratch *scratch)
+{
+    for (size_t i = 0; i < COUNT_OF(scratch->of); i++)
+        buffer_free(&scratch->of[i]);
+}

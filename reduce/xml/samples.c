@@ -1,0 +1,256 @@
+#include "reduce/xml/samples.h"
+
+#include <ctype.h>
+
+/* Far more than is kept of any field, so that the limits on labels still show. */
+#define FIELD_SIZE_LIMIT (64 * KIB)
+
+#define NAME(a, b, c) ((a) | (b) << 8 | (c) << 16)
+
+/* The names in old files, and those of the elements in a sample that is saved field by field. */
+static const struct {
+    const char *name;
+    JtlColumn column;
+} long_names[] = {
+    {"timeStamp", JTL_TIMESTAMP},
+    {"time", JTL_ELAPSED},
+    {"elapsedTime", JTL_ELAPSED},
+    {"label", JTL_LABEL},
+    {"responseCode", JTL_RESPONSE_CODE},
+    {"responseMessage", JTL_RESPONSE_MESSAGE},
+    {"threadName", JTL_THREAD_NAME},
+    {"success", JTL_SUCCESS},
+    {"bytes", JTL_BYTES},
+    {"sentBytes", JTL_SENT_BYTES},
+    {"allThreads", JTL_ALL_THREADS},
+    {"latency", JTL_LATENCY},
+    {"connectTime", JTL_CONNECT},
+    {"idleTime", JTL_IDLE_TIME},
+    {"sampleCount", JTL_SAMPLE_COUNT},
+    {"errorCount", JTL_ERROR_COUNT},
+};
+
+static JtlColumn column_of_long_name(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(long_names); i++) {
+        if (name[0] == long_names[i].name[0] && strcmp(name, long_names[i].name) == 0)
+            return long_names[i].column;
+    }
+    return JTL_COLUMNS;
+}
+
+static JtlColumn column_of_attribute(const char *name)
+{
+    const uint8_t *bytes = (const uint8_t *)name;
+    const int third = bytes[1] ? bytes[2] : 0;
+    if (third && bytes[3])
+        return column_of_long_name(name);
+    /* clang-format off */
+    switch (NAME(bytes[0], bytes[1], third)) {
+    case NAME('t', 's', 0):   return JTL_TIMESTAMP;
+    case NAME('t', 0, 0):     return JTL_ELAPSED;
+    case NAME('l', 'b', 0):   return JTL_LABEL;
+    case NAME('r', 's', 0):
+    case NAME('r', 'c', 0):   return JTL_RESPONSE_CODE;
+    case NAME('r', 'm', 0):   return JTL_RESPONSE_MESSAGE;
+    case NAME('t', 'n', 0):   return JTL_THREAD_NAME;
+    case NAME('s', 0, 0):     return JTL_SUCCESS;
+    case NAME('b', 'y', 0):   return JTL_BYTES;
+    case NAME('s', 'b', 'y'): return JTL_SENT_BYTES;
+    case NAME('n', 'a', 0):   return JTL_ALL_THREADS;
+    case NAME('l', 't', 0):   return JTL_LATENCY;
+    case NAME('c', 't', 0):   return JTL_CONNECT;
+    case NAME('i', 't', 0):   return JTL_IDLE_TIME;
+    case NAME('s', 'c', 0):   return JTL_SAMPLE_COUNT;
+    case NAME('e', 'c', 0):   return JTL_ERROR_COUNT;
+    case NAME('h', 'n', 0):   return JTL_HOSTNAME;
+    default:                  return JTL_COLUMNS;
+    }
+    /* clang-format on */
+}
+
+static bool has_field(const OpenSample *sample, JtlColumn column)
+{
+    return sample->present >> column & 1;
+}
+
+static Text field_of(const OpenSample *sample, JtlColumn column)
+{
+    return text_trim(
+        (Text){sample->texts.data + sample->fields[column].start, sample->fields[column].size});
+}
+
+static void begin_field(OpenSample *sample, JtlColumn column)
+{
+    sample->present |= UINT32_C(1) << column;
+    sample->fields[column].start = (uint32_t)sample->texts.size;
+    sample->fields[column].size = 0;
+}
+
+static void extend_field(OpenSample *sample, JtlColumn column, Text text)
+{
+    text = text_head(text, FIELD_SIZE_LIMIT - sample->fields[column].size);
+    buffer_append(&sample->texts, text);
+    sample->fields[column].size += (uint32_t)text.size;
+}
+
+static void extend_url_decoded(OpenSample *sample, JtlColumn column, const char *text)
+{
+    for (; *text; text++) {
+        char byte = (char)(*text == '+' ? ' ' : *text);
+        if (byte == '%' && isxdigit((uint8_t)text[1]) && isxdigit((uint8_t)text[2])) {
+            byte = (char)strtol((const char[]){text[1], text[2], '\0'}, NULL, 16);
+            text += 2;
+        }
+        extend_field(sample, column, (Text){&byte, 1});
+    }
+}
+
+static ElementKind open_sample(XmlSamples *samples, const char **attributes)
+{
+    OpenSample *sample = &samples->samples[samples->sample_depth++];
+    sample->present = 0;
+    sample->texts.size = 0;
+    buffer_reserve(&sample->texts, 1);
+    for (; *attributes; attributes += 2) {
+        /* Sample variables come last and may have any name, so the first of a kind stands. */
+        const JtlColumn column = column_of_attribute(attributes[0]);
+        if (column == JTL_COLUMNS || has_field(sample, column))
+            continue;
+        begin_field(sample, column);
+        if (samples->is_url_encoded)
+            extend_url_decoded(sample, column, attributes[1]);
+        else
+            extend_field(sample, column, text_of(attributes[1]));
+    }
+    return ELEMENT_SAMPLE;
+}
+
+static OpenSample *innermost(XmlSamples *samples)
+{
+    return &samples->samples[samples->sample_depth - 1];
+}
+
+static ElementKind open_subresult(XmlSamples *samples, const char **attributes)
+{
+    const OpenSample *parent = innermost(samples);
+    const bool counts = samples->keeps_subresults ||
+                        (has_field(parent, JTL_RESPONSE_MESSAGE) &&
+                         is_transaction_message(field_of(parent, JTL_RESPONSE_MESSAGE)));
+    return counts ? open_sample(samples, attributes) : ELEMENT_OTHER;
+}
+
+static void on_text(void *context, const char *text, int size)
+{
+    XmlSamples *samples = context;
+    extend_field(innermost(samples), samples->field, (Text){text, (size_t)size});
+}
+
+/* Text is listened to only here, so that bodies cost no more than passing over them. */
+static ElementKind open_field(XmlSamples *samples, JtlColumn column)
+{
+    OpenSample *sample = innermost(samples);
+    if (column == JTL_COLUMNS || (has_field(sample, column) && sample->fields[column].size))
+        return ELEMENT_OTHER;
+    begin_field(sample, column);
+    samples->field = column;
+    XML_SetCharacterDataHandler(samples->parser, on_text);
+    return ELEMENT_FIELD;
+}
+
+static bool is_sample_name(const char *name)
+{
+    return strcmp(name, "httpSample") == 0 || strcmp(name, "sample") == 0 ||
+           strcmp(name, "sampleResult") == 0 || strcmp(name, "statSample") == 0 ||
+           (strchr(name, '.') && strstr(name, "Result"));
+}
+
+static ElementKind open_in_sample(XmlSamples *samples, const char *name, const char **attributes)
+{
+    if (is_sample_name(name))
+        return open_subresult(samples, attributes);
+    if (strcmp(name, "assertionResult") == 0)
+        return ELEMENT_ASSERTION;
+    if (strcmp(name, "assertionResults") == 0)
+        return ELEMENT_ASSERTIONS;
+    if (strcmp(name, "subResults") == 0)
+        return ELEMENT_SUBRESULTS;
+    return open_field(samples, column_of_long_name(name));
+}
+
+static ElementKind open_element(XmlSamples *samples, const char *name, const char **attributes)
+{
+    switch (samples->depth ? samples->open[samples->depth - 1] : ELEMENT_ROOT) {
+    case ELEMENT_ROOT:
+        return open_sample(samples, attributes);
+    case ELEMENT_SAMPLE:
+        return open_in_sample(samples, name, attributes);
+    case ELEMENT_SUBRESULTS:
+        return open_subresult(samples, attributes);
+    case ELEMENT_ASSERTIONS:
+        return ELEMENT_ASSERTION;
+    case ELEMENT_ASSERTION:
+        return strcmp(name, "failureMessage") == 0 ? open_field(samples, JTL_FAILURE_MESSAGE)
+                                                   : ELEMENT_OTHER;
+    default:
+        return ELEMENT_OTHER;
+    }
+}
+
+static void on_start(void *context, const char *name, const char **attributes)
+{
+    XmlSamples *samples = context;
+    /* Roots are not counted, since those of killed runs never close and so lie within each other.
+     */
+    if (!samples->depth && name[0] == 't' && strcmp(name, "testResults") == 0) {
+        samples->is_url_encoded = attributes[0] && strcmp(attributes[0], "version") == 0 &&
+                                  strcmp(attributes[1], "1.0") == 0;
+        samples->is_too_deep = ++samples->open_roots > XML_ROOT_LIMIT;
+    } else if (samples->depth + 1 < XML_DEPTH_LIMIT) {
+        const ElementKind kind = open_element(samples, name, attributes);
+        samples->open[samples->depth++] = kind;
+    } else {
+        samples->is_too_deep = true;
+    }
+    if (samples->is_too_deep)
+        XML_StopParser(samples->parser, XML_FALSE);
+}
+
+static void close_sample(XmlSamples *samples)
+{
+    const OpenSample *sample = &samples->samples[--samples->sample_depth];
+    SampleFields fields = {0};
+    for (uint32_t left = sample->present; left; left &= left - 1) {
+        const JtlColumn column = (JtlColumn)__builtin_ctz(left);
+        fields.of[column] = field_of(sample, column);
+    }
+    if (!samples->take(samples->context, &fields))
+        XML_StopParser(samples->parser, XML_FALSE);
+}
+
+static void on_end(void *context, const char *name)
+{
+    XmlSamples *samples = context;
+    /* Expat still ends an empty element whose start stopped it. */
+    if (samples->is_too_deep)
+        return;
+    const ElementKind kind = samples->depth ? samples->open[--samples->depth] : ELEMENT_ROOT;
+    if (kind == ELEMENT_ROOT)
+        samples->open_roots--;
+    else if (kind == ELEMENT_FIELD)
+        XML_SetCharacterDataHandler(samples->parser, NULL);
+    else if (kind == ELEMENT_SAMPLE)
+        close_sample(samples);
+}
+
+void xml_samples_listen(XmlSamples *samples)
+{
+    XML_SetUserData(samples->parser, samples);
+    XML_SetElementHandler(samples->parser, on_start, on_end);
+}
+
+void xml_samples_free(XmlSamples *samples)
+{
+    for (size_t i = 0; i < XML_DEPTH_LIMIT; i++)
+        buffer_free(&samples->samples[i].texts);
+}

@@ -1,0 +1,46 @@
+/* Follows the elements of an XML result file, and hands over each sample as it ends. */
+#pragma once
+
+#include <expat.h>
+
+#include "reduce/sample.h"
+
+enum { XML_DEPTH_LIMIT = 64, XML_ROOT_LIMIT = 100000 };
+
+typedef enum {
+    ELEMENT_OTHER, /* nothing within it matters */
+    ELEMENT_ROOT,
+    ELEMENT_SAMPLE,
+    ELEMENT_SUBRESULTS, /* the lists in a sample that is saved field by field */
+    ELEMENT_ASSERTIONS,
+    ELEMENT_ASSERTION,
+    ELEMENT_FIELD,
+} ElementKind;
+
+typedef struct {
+    Buffer texts;
+    struct {
+        uint32_t start, size;
+    } fields[JTL_COLUMNS];
+    uint32_t present; /* a bit for each column */
+} OpenSample;
+
+/* Set the first four and zero the rest. */
+typedef struct {
+    XML_Parser parser;
+    bool keeps_subresults;
+    bool (*take)(void *context, const SampleFields *fields); /* false stops the parser */
+    void *context;
+
+    ElementKind open[XML_DEPTH_LIMIT];
+    size_t depth, open_roots;
+    OpenSample samples[XML_DEPTH_LIMIT];
+    size_t sample_depth;
+    JtlColumn field; /* whose text is being gathered */
+    bool is_url_encoded;
+    bool is_too_deep;
+} XmlSamples;
+
+/* Sets the parser's handlers. */
+void xml_samples_listen(XmlSamples *samples);
+void xml_samples_free(XmlSamples *samples);
