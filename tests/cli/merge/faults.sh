@@ -1,0 +1,189 @@
+#!/usr/bin/env bash
+# ts-merge and ts-report under faults: a right result or a clear error, and the old output whole.
+# shellcheck source=tests/support/results.sh
+source "$(dirname "$0")/../../support/results.sh"
+
+PROGRAMS=(ts-merge 'ts-report --intervals')
+
+make_inputs() {
+    mkdir out spool
+    export TMPDIR=$PWD/spool
+    generate-jtl -n 20000 -l 100 -d 5m | ts-reduce -i 5s >a.tsh
+    echo old >out/result
+}
+
+assert_untouched() {
+    assert_equal old "$(<out/result)"
+    assert_equal out/result "$(find out spool -mindepth 1)"
+}
+
+# each STATUS WORDS ARGUMENT...: both programs end with that status, message and no output.
+each() {
+    for program in ts-merge ts-report; do
+        assert_exit "$1" "$program" "${@:3}"
+        assert_contains stderr "$2"
+        [[ ! -s stdout ]] || fail "$program printed something"
+    done
+}
+
+test_a_summary_cut_or_changed_anywhere_is_refused() {
+    { rows 0 3 && rows 60 61 ok=false; } | summarise a.tsh
+    local size offset byte
+    size=$(stat -c %s a.tsh)
+    for ((offset = 0; offset < size; offset += 13)); do
+        head -c "$offset" a.tsh >cut.tsh
+        each 1 cut.tsh cut.tsh
+        byte=$(od -An -tu1 -j "$offset" -N 1 a.tsh)
+        { cat cut.tsh && printf '%b' "\\0$(printf %o $((byte ^ 1)))" && tail -c +$((offset + 2)) a.tsh; } >changed.tsh
+        each 1 changed.tsh changed.tsh
+    done
+}
+
+test_one_bad_input_leaves_no_partial_total() {
+    make_inputs
+    head -c -1 a.tsh >cut.tsh
+    for bad in cut.tsh missing.tsh out /dev/null; do
+        assert_exit 1 ts-merge a.tsh "$bad" a.tsh
+        assert_contains stderr "$bad"
+        [[ ! -s stdout ]]
+        each 1 "$bad" "$bad" -o out/result
+    done
+    cat a.tsh cut.tsh >both.tsh
+    assert_exit 1 ts-merge both.tsh
+    assert_exit 1 ts-merge <(cat cut.tsh) <(cat a.tsh)
+    assert_untouched
+}
+
+test_input_for_another_stage_gets_the_command_that_works() {
+    generate-jtl -n 10 >a.jtl
+    each 1 'this is a JTL; run: ts-reduce a.jtl | ts-' a.jtl
+    assert_exit 1 ts-report --intervals < <(cat a.jtl)
+    assert_contains stderr 'this is a JTL'
+}
+
+test_a_full_disk() {
+    make_inputs
+    each 1 'No space left on device' a.tsh -o /dev/full
+    for program in "${PROGRAMS[@]}"; do
+        assert_exit 1 bash -c "trap '' XFSZ; ulimit -f 8; exec $program a.tsh -o out/result"
+        assert_contains stderr 'cannot write out/result: File too large'
+        assert_exit 1 bash -c "trap '' XFSZ; ulimit -f 8; cat a.tsh | $program -o out/result"
+        assert_contains stderr 'set TMPDIR'
+    done
+    assert_untouched
+}
+
+test_a_closed_pipe() {
+    make_inputs
+    for program in "${PROGRAMS[@]}"; do
+        assert_exit 1 bash -c "trap '' PIPE; set -o pipefail; $program a.tsh | head -c 1"
+        assert_contains stderr 'cannot write standard output: Broken pipe'
+    done
+}
+
+# Holds a program at its first large write while its input changes.
+test_a_file_that_changes_while_it_is_read() {
+    make_inputs
+    for program in "${PROGRAMS[@]}"; do
+        for size in 200000 +1000; do
+            cp a.tsh changing.tsh
+            assert_exit 1 bash -c "set -o pipefail
+                $program changing.tsh | { head -c 1; truncate -s $size changing.tsh; cat; }"
+            assert_contains stderr changing.tsh
+        done
+    done
+}
+
+test_kill_at_any_moment_leaves_the_old_output_or_the_new() {
+    make_inputs
+    for program in "ts-merge $(printf 'a.tsh %.0s' {1..12})" 'ts-report --intervals a.tsh'; do
+        $program >expected
+        for delay in 0.002 0.005 0.01 0.02 0.04; do
+            echo old >out/result
+            # shellcheck disable=SC2086
+            timeout --foreground -s KILL "$delay" $program -o out/result || true
+            cmp -s expected out/result || assert_equal old "$(<out/result)"
+            assert_equal '' "$(ls -A spool)"
+        done
+    done
+}
+
+test_few_open_files() {
+    make_inputs
+    for program in "${PROGRAMS[@]}"; do
+        $program a.tsh >expected
+        for limit in 4 5 6 7; do
+            echo old >out/result
+            if (ulimit -n "$limit" && $program -o out/result) < <(cat a.tsh) 2>stderr; then
+                cmp expected out/result
+            else
+                grep -Eq 'Too many open files|Error 24' stderr
+                assert_untouched
+            fi
+        done
+    done
+}
+
+test_little_memory() {
+    # A sanitizer cannot start under such a limit.
+    (ulimit -v 100000 && ts-merge --version) >/dev/null 2>&1 || return 0
+    make_inputs
+    for program in "ts-merge $(printf 'a.tsh %.0s' {1..12})" 'ts-report --intervals a.tsh'; do
+        $program >expected
+        for kilobytes in {5000..14000..1000} 100000; do
+            echo old >out/result
+            if (ulimit -v "$kilobytes" && $program -o out/result) 2>stderr; then
+                cmp expected out/result
+            else
+                grep -Eq 'memory|shared librar' stderr || fail "$kilobytes KB: $(<stderr)"
+                assert_untouched
+            fi
+        done
+    done
+}
+
+test_sums_never_wrap() {
+    rows 0 1 count=1000000000 ms=1000000000 | summarise a.tsh
+    for _ in {1..24}; do ts-merge a.tsh a.tsh --same-worker -o a.tsh; done
+    assert_exit 0 ts-report --wide a.tsh
+    assert_contains stdout '| 16777216000000000 '
+    assert_exit 1 ts-merge a.tsh a.tsh -o b.tsh
+    assert_contains stderr 'does not fit in 64 bits'
+    rows 60 61 count=1000000000 ms=1000000000 | summarise b.tsh
+    for _ in {1..24}; do ts-merge b.tsh b.tsh --same-worker -o b.tsh; done
+    ts-merge --same-worker a.tsh b.tsh >both.tsh
+    assert_exit 1 ts-report both.tsh
+    assert_contains stderr 'does not fit in 64 bits'
+}
+
+test_the_first_interrupt_lets_a_pipe_be_read_to_its_end() {
+    make_inputs
+    mkfifo pipe
+    local pid status
+    for program in "${PROGRAMS[@]}"; do
+        # shellcheck disable=SC2086
+        env --default-signal=INT $program <pipe >result &
+        pid=$! status=0
+        {
+            head -c 200000 a.tsh # more than a pipe holds, so it has begun to read
+            kill -INT "$pid"
+            tail -c +200001 a.tsh
+        } >pipe
+        wait "$pid" || status=$?
+        assert_equal 130 "$status"
+        $program a.tsh | cmp - result
+    done
+}
+
+test_an_interrupted_merge_of_files_ends_in_an_incomplete_summary() {
+    make_inputs
+    mkfifo pipe
+    env --default-signal=INT ts-merge a.tsh a.tsh >pipe &
+    local pid=$! status=0
+    { head -c 1 && kill -INT "$pid" && cat; } <pipe >cut.tsh
+    wait "$pid" || status=$?
+    assert_equal 130 "$status"
+    assert_equal '[true,true]' "$(figures '.summary | [.incomplete, .samples < 40000]' cut.tsh)"
+}
+
+run_tests "$@"
