@@ -164,9 +164,6 @@ static int64_t send_from(Engine *engine, uint32_t index, int64_t now_ns)
             count_in_flight(engine, ticket, now_ns);
             outlet_send(feed->outlet, ticket);
         }
-        /* A loader that has died ends each request at once, and would take the whole trace. */
-        if (UNLIKELY(engine->has_results))
-            return now_ns;
     }
     return NEVER;
 }

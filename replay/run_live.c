@@ -1,6 +1,7 @@
 /* A run on the real clock, with loader processes. */
 #include "common/interrupt.h"
 #include "common/status_line.h"
+#include "common/timestamp.h"
 #include "replay/process/fleet.h"
 #include "replay/result/live_line.h"
 #include "replay/run.h"
@@ -20,24 +21,37 @@ static bool spawn_loaders(Engine *engine, Fleet *fleet, OutletList *groups, Erro
     return fleet_await_ready(fleet, error);
 }
 
+/* When the run begins, since the epoch. */
+static bool choose_origin(const RunSettings *run, const Fleet *fleet, int64_t *origin_us,
+                          Error *error)
+{
+    const int64_t now_us = clock_read_ns(CLOCK_REALTIME) / NS_PER_US;
+    *origin_us = run->start_at_us;
+    if (run->start_at_us == START_NOW) {
+        int64_t round_trip_ns = 0;
+        for (size_t i = 0; i < fleet->links.count; i++)
+            round_trip_ns = MAX(round_trip_ns, fleet->links.items[i]->outlet.round_trip_ns);
+        *origin_us = now_us + (HEAD_START_NS + 2 * round_trip_ns) / NS_PER_US;
+    }
+    if (*origin_us < now_us)
+        return error_set(error, "--start-at %s had passed when the loaders were ready, at %s",
+                         timestamp_format(*origin_us).text, timestamp_format(now_us).text);
+    return *origin_us - now_us <= LONGEST_US ||
+           error_usage(error, "--start-at is more than 31 years away");
+}
+
 static bool start(Engine *engine, const Fleet *fleet, const OutletList *groups, Error *error)
 {
     const RunSettings *run = &engine->plan->run;
-    const int64_t late_us = clock_read_ns(CLOCK_REALTIME) / NS_PER_US - run->start_at_us;
-    if (run->start_at_us && late_us > 0)
-        return error_set(error, "--start-at had passed by %s when the loaders were ready",
-                         time_text((double)late_us * NS_PER_US).text);
+    int64_t origin_us;
     Sink *sink;
-    if (!sink_open(&sink, run->output_path, run->overwrites, error))
+    /* Opening a pipe, or emptying a large file, takes time; but a refusal must spare the file. */
+    if (!choose_origin(run, fleet, &origin_us, error) ||
+        !sink_open(&sink, run->output_path, run->overwrites, error) ||
+        (run->start_at_us == START_NOW && !choose_origin(run, fleet, &origin_us, error)))
         return false;
-    int64_t head_start_ns = HEAD_START_NS;
-    for (size_t i = 0; i < fleet->links.count; i++)
-        head_start_ns =
-            MAX(head_start_ns, HEAD_START_NS + 2 * fleet->links.items[i]->outlet.round_trip_ns);
-    const int64_t now_ns = clock_now_ns(), epoch_ns = clock_read_ns(CLOCK_REALTIME);
-    const int64_t origin_us =
-        run->start_at_us ? run->start_at_us : (epoch_ns + head_start_ns) / NS_PER_US;
-    engine_start(engine, groups, sink, now_ns + (origin_us * NS_PER_US - epoch_ns), origin_us);
+    const int64_t epoch_offset_ns = clock_read_ns(CLOCK_REALTIME) - clock_now_ns();
+    engine_start(engine, groups, sink, origin_us * NS_PER_US - epoch_offset_ns, origin_us);
     return true;
 }
 

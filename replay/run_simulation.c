@@ -168,7 +168,7 @@ bool run_simulation(Engine *engine, OutletList *groups, Error *error)
     if (is_done) {
         const int64_t start_at_us = plan->run.start_at_us;
         engine_start(engine, groups, sink, 0,
-                     start_at_us ? start_at_us : clock_read_ns(CLOCK_REALTIME) / NS_PER_US);
+                     start_at_us == START_NOW ? clock_read_ns(CLOCK_REALTIME) / NS_PER_US : start_at_us);
         interrupt_defer();
         drive(&simulation);
         is_done = engine_finish(engine, simulation.now_ns, 0, error);

@@ -48,7 +48,7 @@ const Option group_options[] = {
     {"remote-program", 0, "PATH",
      "ts-replay on the remote hosts (default the path that it has here, or else on their PATH)",
      option_string, FIELD(remote_program)},
-    {"link-timeout", 0, "TIME", "give up on a loader or host that is silent this long (default 15s)",
+    {"link-timeout", 0, "TIME", "give up on a loader or host that is silent this long (default 10s), or twice that at its start",
      option_duration, FIELD(link_timeout_us), .min = 10 * US_PER_MS, .max = LONGEST_US},
     {0},
 };
@@ -111,7 +111,7 @@ bool group_plan_build(GroupPlan *group, const Section *section, Error *error)
                          .process_count = half_the_cores(),
                          .slot_count = 256,
                          .timeout_us = 30 * US_PER_S,
-                         .link_timeout_us = 15 * US_PER_S};
+                         .link_timeout_us = 10 * US_PER_S};
     return section_apply(section, group_options, group, error) && choose_loader(group, error) &&
            choose_channel(group, error) &&
            dispatch_settings_build(&group->dispatch, section, error);

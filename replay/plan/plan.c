@@ -108,7 +108,7 @@ static bool check_all_used(const Draft *draft, Error *error)
 
 bool plan_build(Plan *plan, Error *error)
 {
-    plan->run = (RunSettings){.seed = 1};
+    plan->run = (RunSettings){.seed = 1, .start_at_us = START_NOW};
     return section_apply(&plan->draft.common, run_options, &plan->run, error) &&
            section_apply(&plan->draft.flags, run_options, &plan->run, error) &&
            plan_wire(plan, error) && build_parts(plan, PART_GROUP, build_group, error) &&

@@ -6,12 +6,14 @@
 #include "replay/plan/group.h"
 #include "replay/plan/source.h"
 
+enum { START_NOW = -1 };
+
 typedef struct {
     const char *plan_path;
     const char *output_path;
     bool overwrites;
     uint64_t seed;
-    int64_t start_at_us; /* since the epoch; 0 for now */
+    int64_t start_at_us; /* since the epoch, or START_NOW */
     bool is_simulated;
 } RunSettings;
 

@@ -248,7 +248,9 @@ static bool check_awake(Link *link, int64_t now_ns, Error *error)
 {
     if (now_ns < link->next_ping_ns)
         return true;
-    const int64_t timeout_us = link->setup.group->link_timeout_us;
+    /* Starting may take a login. */
+    const int64_t timeout_us =
+        link->setup.group->link_timeout_us * (link->state < LINK_RUNNING ? 2 : 1);
     if (link->silence_ns >= timeout_us * NS_PER_US)
         return error_set(error, "no answer for %s (see --link-timeout)",
                          duration_format(timeout_us).text);

@@ -3,6 +3,10 @@
 #include "replay/process/fleet.h"
 #include "replay/process/serve.h"
 
+/* A link can go dead without closing. The main process may only be suspended, or held up by its
+ * output, so it gets many times the --link-timeout. */
+enum { TIMEOUTS_BEFORE_LEAVING = 60 };
+
 typedef struct {
     Uplink *uplink;
     Tickets tickets;
@@ -49,13 +53,15 @@ static bool start(Host *host, GroupPlan *group, uint64_t seed, Error *error)
     return is_ready;
 }
 
-static void run(Host *host)
+static void run(Host *host, int64_t patience_ns)
 {
     Uplink *uplink = host->uplink;
     bool has_reported = false;
-    for (;;) {
+    for (uplink->pinged_ns = clock_now_ns();;) {
         uplink_receive(uplink, accept_request, host);
-        if (uplink->is_stopping)
+        const int64_t now_ns = clock_now_ns();
+        uplink->is_cut |= now_ns - uplink->pinged_ns > patience_ns;
+        if (uplink->is_stopping || uplink->is_cut)
             return;
         if (fleet_failure(&host->fleet) && !has_reported) {
             uplink_send_failure(uplink, fleet_failure(&host->fleet));
@@ -65,7 +71,7 @@ static void run(Host *host)
             host->dispatcher.overload.is_draining = true;
             fleet_drain(&host->fleet);
         }
-        const int64_t wake_ns = dispatcher_advance(&host->dispatcher, clock_now_ns());
+        const int64_t wake_ns = dispatcher_advance(&host->dispatcher, now_ns);
         channel_flush(uplink->data);
         uplink_watch(uplink, &host->fleet.poller);
         fleet_exchange(&host->fleet, wake_ns);
@@ -79,7 +85,8 @@ bool serve_host(Uplink *uplink, GroupPlan *group, uint64_t seed, int64_t *cpu_ns
     if (is_ready) {
         const Outlet *all = &host.dispatcher.outlet;
         uplink_send_ready(uplink, all->loader_count, all->slot_count);
-        run(&host);
+        const int64_t patience_us = group->link_timeout_us * TIMEOUTS_BEFORE_LEAVING;
+        run(&host, MIN(patience_us, LONGEST_US) * NS_PER_US);
     }
     if (is_ready && !uplink->is_cut)
         *cpu_ns = fleet_stop(&host.fleet);

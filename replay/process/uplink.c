@@ -4,7 +4,8 @@ static void take_message(Uplink *uplink, const Message *message)
 {
     if (message->frame.type == FRAME_PING) {
         uplink->clock_offset_ns = message->values[1];
-        message_append(&uplink->control->outbox, FRAME_PONG, message->values[0], clock_now_ns(),
+        uplink->pinged_ns = clock_now_ns();
+        message_append(&uplink->control->outbox, FRAME_PONG, message->values[0], uplink->pinged_ns,
                        TEXT(""));
         channel_flush(uplink->control);
     } else if (message->frame.type == FRAME_DRAIN) {

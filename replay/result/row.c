@@ -76,19 +76,22 @@ static ALWAYS_INLINE char *put_text_field(Buffer *out, char *at, Text text)
     return PUT(at + text.size, ",");
 }
 
-/* Puts the seconds of a time, and yields the digits of its microseconds. */
-static ALWAYS_INLINE char *put_seconds(RowWriter *writer, char *at, uint64_t time_us,
-                                       uint64_t *fraction)
+/* Puts a time in microseconds, or with `fraction_digits` of 3 in milliseconds. */
+static ALWAYS_INLINE char *put_time_field(RowWriter *writer, char *at, uint64_t time_us,
+                                          unsigned fraction_digits)
 {
     if (UNLIKELY(time_us < writer->second_start_us || time_us >= writer->second_end_us)) {
         const uint64_t second = time_us / US_PER_S;
+        if (!second)
+            return put_number_field(at, fraction_digits == 3 ? time_us / US_PER_MS : time_us);
         writer->second_start_us = second * US_PER_S;
         writer->second_end_us = writer->second_start_us + US_PER_S;
         writer->second_size = (size_t)(put_number(writer->second, second) - writer->second);
     }
-    *fraction = eight_digits((uint32_t)(time_us - writer->second_start_us));
     memcpy(at, writer->second, sizeof writer->second);
-    return at + writer->second_size;
+    at += writer->second_size;
+    put_digits(at, eight_digits((uint32_t)(time_us - writer->second_start_us)), 6);
+    return PUT(at + fraction_digits, ",");
 }
 
 static char *put_response(Buffer *out, char *at, const ResultRecord *result)
@@ -142,9 +145,7 @@ void row_append(RowWriter *writer, Buffer *out, const Row *row)
     const size_t most_text =
         label.size + request->text_sizes[REQUEST_METHOD] + path.size + result->frame.size;
     char *at = buffer_reserve(out, 2 * most_text + NUMBERS_ROOM);
-    uint64_t fraction;
-    at = put_seconds(writer, at, row->due_us, &fraction);
-    at = PUT(put_digits(at, fraction, 6) - 3, ",");
+    at = put_time_field(writer, at, row->due_us, 3);
     at = put_number_field(at, row->elapsed_us / US_PER_MS);
     at = put_text_field(out, at, label);
     at = put_thread_name(put_response(out, at, result), row);
@@ -157,8 +158,7 @@ void row_append(RowWriter *writer, Buffer *out, const Row *row)
     at = put_text_field(out, at, url.size ? url : path);
     at = PUT(put_number_field(at, result->latency_us / US_PER_MS), "0,");
     at = put_number_field(at, result->connect_us / US_PER_MS);
-    at = put_seconds(writer, at, row->due_us, &fraction);
-    at = PUT(put_digits(at, fraction, 6), ",");
+    at = put_time_field(writer, at, row->due_us, 6);
     at = put_number_field(at, row->elapsed_us);
     at = put_number_field(at, row->wait_us);
     at = put_method(out, at, request);

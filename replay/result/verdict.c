@@ -71,25 +71,37 @@ static Limit flat_out_cause(const Account *account, const RunFacts *facts)
     return held_ns < length_ns || account->crowded.count ? LIMIT_CPU : LIMIT_COUNT;
 }
 
-void verdict_append(Buffer *out, const Account *account, const RunFacts *facts)
+static void judge_schedule(Buffer *out, const Account *account, const RunFacts *facts)
 {
     const uint64_t late = account_late_count(account);
+    const bool has_unrun =
+        account->outcomes[OUTCOME_DROPPED] || account->outcomes[OUTCOME_CANCELLED];
+    /* Any machine has its hiccups. */
+    const bool is_noise =
+        late == account->late[LIMIT_CPU] && !has_unrun && late < account->scheduled / 100;
+    if (!late || is_noise)
+        buffer_printf(out, "kept to the schedule%s", late ? ", though " : "");
+    if (!late)
+        return;
+    buffer_printf(out, "%" PRIu64 " of %" PRIu64 " requests started over %dms late%s", late,
+                  account->scheduled, (int)(LATE_NS / NS_PER_MS), has_unrun ? " or not at all" : "");
+    if (!is_noise)
+        blame(out, commonest_cause(account), account, facts);
+}
+
+void verdict_append(Buffer *out, const Account *account, const RunFacts *facts)
+{
     const uint64_t run_count = account->calm.count + account->crowded.count;
-    Limit limit = LIMIT_COUNT;
-    if (late) {
-        buffer_printf(out, "%" PRIu64 " of %" PRIu64 " requests started over %s late%s", late,
-                      account->scheduled, time_text(LATE_NS).text,
-                      account->outcomes[OUTCOME_DROPPED] || account->outcomes[OUTCOME_CANCELLED]
-                          ? " or not at all"
-                          : "");
-        limit = commonest_cause(account);
-    } else if (run_count && account->scheduled) {
-        buffer_append(out, TEXT("kept to the schedule"));
-    } else if (run_count && facts->length_ns > 0) {
+    if (!run_count && !account_late_count(account))
+        return;
+    if (facts->is_simulated && account->calm.sum_ns + account->crowded.sum_ns == 0) {
+        buffer_append(out, TEXT("no request has a service time to simulate; give --service"));
+    } else if (account->scheduled) {
+        judge_schedule(out, account, facts);
+    } else {
         buffer_printf(out, "%.0f requests a second",
-                      (double)run_count * NS_PER_S / (double)facts->length_ns);
-        limit = flat_out_cause(account, facts);
+                      (double)run_count * NS_PER_S / (double)MAX(facts->length_ns, 1));
+        if (flat_out_cause(account, facts) != LIMIT_COUNT)
+            blame(out, flat_out_cause(account, facts), account, facts);
     }
-    if (limit != LIMIT_COUNT)
-        blame(out, limit, account, facts);
 }
