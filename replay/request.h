@@ -42,6 +42,12 @@ typedef struct {
     uint32_t loader_plus_one; /* the loader that ran it in the recording */
 } Request;
 
+static inline size_t request_text_size(const Request *request)
+{
+    return request->label.size + request->user.size + request->method.size + request->path.size +
+           request->headers.size + request->body.size;
+}
+
 /* A zeroed Result is a success, and gets the code 200 and the message OK. Texts are cut at
  * RESULT_TEXT_LIMIT. */
 enum { RESULT_TEXT_LIMIT = 8192 };

@@ -29,8 +29,24 @@ static bool check_output(const Plan *plan, Error *error)
            error_usage(error, "%s is an input or the target; write the results elsewhere", path);
 }
 
+static bool describe_traces(const Plan *plan, Error *error)
+{
+    size_t described = 0;
+    for (size_t i = 0; i < plan->generators.count; i++) {
+        const FeedSettings *feed = &plan->generators.items[i].feed;
+        if (feed->has_trace && plan->generators.count > 1)
+            printf("%sgenerator %zu\n", described ? "\n" : "", i + 1);
+        if (feed->has_trace && !trace_dry_run(&feed->trace, feed->request_limit, stdout, error))
+            return false;
+        described += feed->has_trace;
+    }
+    return described > 0 || error_usage(error, "--dry-run describes traces, and this run has none");
+}
+
 bool run_plan(const Plan *plan, Error *error)
 {
+    if (plan->run.is_dry_run)
+        return describe_traces(plan, error);
     if (!check_output(plan, error))
         return false;
     Engine engine;

@@ -46,6 +46,8 @@ MUST_CHECK bool source_open(Source **source, const InputFile *file, const InputS
 /* The next stream: the file itself, or each regular member of an archive in turn; null after the
  * last. It belongs to the Source, lasts until the next call, and need not be read to its end. */
 MUST_CHECK bool source_next(Source *source, Input **input, Error *error);
+/* Whether the current Input is a member of an archive, so that more may follow. */
+bool source_is_archive(const Source *source);
 /* Whether `salvage` has passed over any damage so far. */
 bool source_was_salvaged(const Source *source);
 /* Bytes taken from the file itself so far, for progress. */

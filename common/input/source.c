@@ -100,6 +100,11 @@ bool source_next(Source *source, Input **input, Error *error)
     return false;
 }
 
+bool source_is_archive(const Source *source)
+{
+    return source->archive_count > 0;
+}
+
 bool source_was_salvaged(const Source *source)
 {
     return source->origin.was_salvaged;

@@ -35,6 +35,8 @@ Catalogue catalogue_list(void)
     add(&catalogue, feed_options, GENERATORS, "Generators");
     add_variants(&catalogue, generator_variant, GENERATORS, "generator");
     add(&catalogue, trace_options, GENERATORS, "Traces");
+    add(&catalogue, label_filter_options, GENERATORS, "");
+    add(&catalogue, timestamp_options, GENERATORS, "");
     add(&catalogue, input_options, GENERATORS, "");
     add(&catalogue, dispatch_options, DISPATCHERS | GROUPS, "Dispatch and overload");
     add(&catalogue, overload_options, DISPATCHERS | GROUPS, "");

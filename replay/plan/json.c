@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "common/file.h"
+#include "common/label_rules.h"
 #include "replay/plan/catalogue.h"
 
 enum { MOST_PARTS = 256 };
@@ -68,7 +69,8 @@ static bool read_option(Parser *parser, PartKind kind, Section *section, const c
     if (!shelf || strcmp(key, "plan") == 0)
         return refuse(parser, "unknown key; the keys are the long options of ts-replay --help");
     const Option *option = option_named(shelf->options, key);
-    if (!json_is_array(value) || option->parse != option_strings)
+    const bool repeats = option->parse == option_strings || option->parse == option_label_pattern;
+    if (!json_is_array(value) || !repeats)
         return read_scalar(parser, section, option, value);
     const size_t size = parser->place.size;
     for (size_t i = 0; i < json_array_size(value); i++) {

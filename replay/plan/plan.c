@@ -17,6 +17,8 @@ const Option run_options[] = {
     {"simulate", 0, NULL,
      "run on a virtual clock, each request holding a slot for its service time", option_flag,
      FIELD(is_simulated)},
+    {"dry-run", 0, NULL, "send nothing; say what a trace would send, how fast, and what is skipped",
+     option_flag, FIELD(is_dry_run)},
     {"seed", 0, "N", "the seed of all that is random (default 1)", option_uint64, FIELD(seed)},
     {"start-at", 0, "TIME", "begin at 2030-01-31T12:00:00Z, say, or at seconds since 1970",
      option_instant, FIELD(start_at_us)},

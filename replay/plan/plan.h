@@ -14,6 +14,7 @@ typedef struct {
     bool overwrites;
     uint64_t seed;
     int64_t start_at_us; /* since the epoch, or START_NOW */
+    bool is_dry_run;
     bool is_simulated;
 } RunSettings;
 

@@ -46,6 +46,14 @@ static bool set_end(FeedSettings *feed, bool is_simulated, Error *error)
     return true;
 }
 
+static bool apply_trace_options(const Section *section, TraceSettings *trace, Error *error)
+{
+    return section_apply(section, trace_options, trace, error) &&
+           section_apply(section, label_filter_options, &trace->labels, error) &&
+           section_apply(section, timestamp_options, &trace->stamps, error) &&
+           section_apply(section, input_options, &trace->input, error);
+}
+
 bool feed_settings_build(FeedSettings *feed, const Section *section, const FeedContext *context,
                          Error *error)
 {
@@ -58,8 +66,7 @@ bool feed_settings_build(FeedSettings *feed, const Section *section, const FeedC
     feed->has_trace = context->traces.count || kind->trace_speed;
     if (!section_configure(section, variant, &feed->settings, error))
         return false;
-    if (feed->has_trace && (!section_apply(section, trace_options, &feed->trace, error) ||
-                            !section_apply(section, input_options, &feed->trace.input, error)))
+    if (feed->has_trace && !apply_trace_options(section, &feed->trace, error))
         return false;
     feed->trace.paths = context->traces;
     feed->trace.seed = context->seed;
@@ -72,6 +79,5 @@ bool feed_settings_build(FeedSettings *feed, const Section *section, const FeedC
 void feed_settings_free(FeedSettings *feed)
 {
     variant_free_settings((const Variant *)feed->kind, feed->settings);
-    options_free_lists(trace_options, &feed->trace);
-    options_free_lists(input_options, &feed->trace.input);
+    trace_settings_free(&feed->trace);
 }

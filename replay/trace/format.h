@@ -1,22 +1,75 @@
-/* What a trace format implements. A format is told by the first bytes of its file. */
+/* What a trace format implements. A format is told by the first bytes of its file. It reports what
+ * was recorded; checking that, and making it safe, is the screen's job. */
 #pragma once
 
-#include "replay/trace/trace.h"
+#include "replay/trace/tally.h"
 
 typedef enum {
-    TRACE_REQUEST,
-    TRACE_MALFORMED, /* one entry was passed over; the error has its file, line and cause */
-    TRACE_END,
-    TRACE_FAILED,
-} TraceStep;
+    STAMP_RELATIVE, /* from the start of the trace */
+    STAMP_EXACT,    /* since 1970 */
+    STAMP_SECOND,   /* likewise, but only the second is known */
+} StampKind;
+
+/* The year 2223, which leaves room to add an offset. */
+#define LATEST_STAMP_NS (8 * LONGEST_NS)
 
 typedef struct {
-    const char *name;
-    bool (*recognises)(Text head);
-    bool (*open)(Input *input, const TraceSettings *settings, void **state, Error *error);
-    /* Fills a zeroed request, whose texts last until the next call. */
-    TraceStep (*next)(void *state, Request *request, Error *error);
+    Request request; /* its path may be a whole URL, and its headers are empty */
+    StampKind stamp_kind;
+    Fate fate;           /* if the format knows that it is not to be replayed */
+    bool lacks_method;   /* it was an HTTP request, but of an unknown kind */
+    Text origin;         /* the host, file or volume that it went to, unless a URL has that */
+    const Text *headers; /* names and values in turn */
+    size_t header_count; /* of pairs */
+    uint64_t line;
+} TraceEntry;
+
+typedef enum {
+    TRACE_ENTRY,
+    TRACE_MALFORMED, /* the entry has its line, and the error has the cause */
+    TRACE_END,
+    TRACE_FAILED, /* if the entry has a line, the error has only the cause */
+} TraceStep;
+
+#define TRACE_HEAD_SIZE (64 * KIB)
+
+typedef struct {
+    Text bytes;
+    bool is_whole_file;
+} TraceHead;
+
+typedef struct {
+    size_t state_size;
+    bool is_nearly_ordered; /* so that a small window sorts it */
+    /* May fill in the zeroed `state`, but must not allocate. */
+    bool (*recognise)(void *state, TraceHead head, const TraceSettings *settings);
+    bool (*open)(void *state, Input *input, Error *error);
+    /* Fills a zeroed entry, whose texts last until the next call. */
+    TraceStep (*next)(void *state, TraceEntry *entry, Error *error);
+    /* Follows `open`, even one that failed. */
     void (*close)(void *state);
 } TraceFormat;
 
-extern const TraceFormat native_format;
+extern const TraceFormat access_log_format, fio_format, har_format, jtl_csv_format, msr_format,
+    native_format;
+
+/* Finds the format of an Input without taking any of it, and makes its state, for free(). Both are
+ * null if it is no trace. */
+MUST_CHECK bool trace_format_find(Input *input, const TraceSettings *settings,
+                                  const TraceFormat **format, void **state, Error *error);
+
+/* For `return trace_malformed(error, "the %s is empty", name)`. */
+#define trace_malformed(error, ...) \
+    (error_format(error, STATUS_FAILED, __VA_ARGS__), TRACE_MALFORMED)
+/* The arguments of "%.*s", for enough of a field to recognise it. */
+#define SHOWN(field) TEXT_ARGS(text_head(field, 60))
+
+/* Sets the entry's time from a stamp that is a date or a number since 1970. */
+TraceStep trace_entry_set_stamp(TraceEntry *entry, TimestampParser *parser, Text stamp,
+                                Error *error);
+/* Moves the time of an entry that is stamped at its end to its start. */
+void trace_entry_move_to_start(TraceEntry *entry, int64_t elapsed_ns);
+/* Parses a decimal number of `unit_ns`, of at most LONGEST_NS. */
+bool trace_parse_span(Text number, int64_t unit_ns, int64_t *span_ns);
+/* 0 unless it is an HTTP status. */
+uint16_t trace_parse_status(Text code);

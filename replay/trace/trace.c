@@ -1,87 +1,181 @@
-/* Reads the trace files one after the other. */
-#include "replay/trace/format.h"
+/* Joins passes into a Trace. A later pass comes from a spool if the first was short or piped, and
+ * else from the files again. */
+#include "replay/trace/trace.h"
 
-const Option trace_options[] = {{0}};
-const TraceSettings trace_defaults = {0};
+#include "common/duration.h"
+#include "replay/trace/pass.h"
+#include "replay/trace/spool.h"
+
+/* A replay that will be silent for longer says so. */
+#define NOTABLE_GAP_NS (300 * NS_PER_S)
 
 struct Trace {
     const TraceSettings *settings;
-    InputFileList files;
-    size_t next_file;
-    Source *source;
-    void *state;
+    Tally tally, tally_of_repeats;
+    Pass pass;
+    Spool spool;
+    SpoolCursor cursor;
+    bool is_spooled; /* the spool has all that the first pass yielded so far */
+    bool is_piped;
+    uint64_t passes_done, pass_limit;
+    int64_t offset_ns;      /* of the current pass */
+    int64_t end_ns;         /* from which nothing is due within --duration */
+    int64_t notable_gap_ns; /* in the trace's time */
+    bool has_yielded;
     Request request;
-    TraceSkips skips;
-    bool has_requests;
 };
 
-bool trace_open(Trace **trace, const TraceSettings *settings, Error *error)
+/* A span of the run in the trace's time. */
+static int64_t before_speed(const TraceSettings *settings, int64_t span_ns)
 {
-    *trace = NEW(Trace);
-    (*trace)->settings = settings;
-    return input_list(&settings->paths, &settings->input, &(*trace)->files, error);
+    const double scaled_ns = (double)span_ns * settings->speed;
+    return scaled_ns > 0 && scaled_ns < (double)LONGEST_NS ? (int64_t)scaled_ns : NEVER - 1;
 }
 
-/* Leaves the state null after the last. */
-static bool open_next_input(Trace *trace, Error *error)
+bool trace_open(Trace **opened, const TraceSettings *settings, Error *error)
 {
-    for (Input *input = NULL;;) {
-        if (trace->source && !source_next(trace->source, &input, error))
-            return false;
-        if (input)
-            return native_format.open(input, trace->settings, &trace->state, error);
-        if (trace->source)
-            source_close(trace->source);
-        trace->source = NULL;
-        if (trace->next_file == trace->files.count)
-            return trace->has_requests || error_set(error, "the trace has nothing to replay");
-        if (!source_open(&trace->source, &trace->files.items[trace->next_file++],
-                         &trace->settings->input, error))
-            return false;
+    Trace *trace = *opened = NEW(Trace);
+    trace->settings = settings;
+    trace->tally_of_repeats.is_silent = true;
+    trace->pass_limit = settings->loops           ? settings->loops
+                        : settings->should_repeat ? LOOP_FOREVER
+                                                  : 1;
+    trace->is_spooled = trace->pass_limit > 1;
+    trace->end_ns = MAX(before_speed(settings, settings->duration_us * NS_PER_US), 1);
+    const bool is_gap_chosen =
+        settings->max_gap_us != NOT_GIVEN || settings->loop_gap_us != NOT_GIVEN;
+    trace->notable_gap_ns =
+        is_gap_chosen || settings->is_dry_run ? NEVER : before_speed(settings, NOTABLE_GAP_NS);
+    if (!pass_open(&trace->pass, settings, &trace->tally, error)) {
+        trace_close(trace);
+        *opened = NULL;
+        return false;
     }
+    trace->is_piped = merge_facts(trace->pass.merge).is_piped;
+    return true;
+}
+
+static bool keep_for_repeats(Trace *trace, Error *error)
+{
+    if (trace->is_piped || spool_size(&trace->spool) < SPOOL_MEMORY)
+        return spool_add(&trace->spool, &trace->request, 0, error);
+    spool_free(&trace->spool);
+    trace->is_spooled = false;
+    return true;
+}
+
+static ALWAYS_INLINE bool read_in_pass(Trace *trace, bool *has_request, Error *error)
+{
+    if (!trace->is_spooled)
+        return pass_next(&trace->pass, &trace->request, has_request, error);
+    if (trace->passes_done == 0)
+        return pass_next(&trace->pass, &trace->request, has_request, error) &&
+               (!*has_request || keep_for_repeats(trace, error));
+    uint8_t tag;
+    *has_request = trace->cursor.position < trace->cursor.end;
+    return !*has_request || spool_read(&trace->spool, &trace->cursor, &trace->request, &tag, error);
+}
+
+static bool refuse_empty(const Trace *trace, Error *error)
+{
+    Buffer causes = {0};
+    for (Fate fate = SKIP_MALFORMED; fate < NOTE_STRAGGLER; fate++) {
+        if (trace->tally.counts[fate])
+            buffer_printf(&causes, "%s%s", causes.size ? "; " : "",
+                          tally_describe(&trace->tally, fate).text);
+    }
+    const StringList *paths = &trace->settings->paths;
+    const bool is_stdin = paths->count == 0 || input_is_stdin(paths->items[0]);
+    error_format(error, STATUS_FAILED, "%s%s: nothing to replay (%s)",
+                 is_stdin ? "standard input" : paths->items[0],
+                 paths->count > 1 ? " and the rest" : "",
+                 causes.size ? buffer_string(&causes) : "no request was found");
+    buffer_free(&causes);
+    return false;
+}
+
+/* From the first request of a pass to that of the next. The usual gap keeps the mean rate. */
+static int64_t period_of(const Pass *pass)
+{
+    const int64_t span_ns = pass->last_ns - pass->first_ns;
+    if (pass->settings->loop_gap_us != NOT_GIVEN)
+        return span_ns + pass->settings->loop_gap_us * NS_PER_US;
+    return span_ns ? span_ns + span_ns / (int64_t)MAX(pass->count - 1, 1) : NS_PER_S;
+}
+
+static bool begin_next_pass(Trace *trace, Error *error)
+{
+    trace->offset_ns = MIN(trace->offset_ns + period_of(&trace->pass), LONGEST_NS);
+    pass_close(&trace->pass);
+    if (!trace->is_spooled)
+        return pass_open(&trace->pass, trace->settings, &trace->tally_of_repeats, error);
+    trace->cursor.position = trace->cursor.block.size = trace->cursor.taken = 0;
+    trace->cursor.end = spool_size(&trace->spool);
+    return true;
+}
+
+static void warn_of_gap(Trace *trace, int64_t gap_ns)
+{
+    const int64_t seconds = (int64_t)((double)gap_ns / trace->settings->speed) / NS_PER_S;
+    notice("the trace has a silence that lasts %s; --max-gap shortens it",
+           duration_format(seconds / 60 * 60 * US_PER_S).text);
+    trace->notable_gap_ns = NEVER;
 }
 
 bool trace_next(Trace *trace, const Request **request, Error *error)
 {
-    for (*request = NULL;;) {
-        if (!trace->state && !open_next_input(trace, error))
+    const int64_t previous_ns = trace->request.time_ns;
+    bool has_request = false;
+    *request = NULL;
+    while (trace->passes_done < trace->pass_limit) {
+        if (!read_in_pass(trace, &has_request, error))
             return false;
-        if (!trace->state)
-            return true;
-        trace->request = (Request){0};
-        switch (native_format.next(trace->state, &trace->request, error)) {
-        case TRACE_REQUEST:
-            trace->has_requests = true;
-            *request = &trace->request;
-            return true;
-        case TRACE_MALFORMED:
-            trace->skips.malformed++;
+        if (has_request)
             break;
-        case TRACE_END:
-            native_format.close(trace->state);
-            trace->state = NULL;
-            break;
-        case TRACE_FAILED:
+        if (!trace->has_yielded)
+            return refuse_empty(trace, error);
+        trace->has_yielded = false;
+        if (++trace->passes_done < trace->pass_limit && !begin_next_pass(trace, error))
             return false;
-        }
     }
+    if (!has_request)
+        return true;
+    const int64_t time_ns = MIN(trace->request.time_ns + trace->offset_ns, LONGEST_NS);
+    if (time_ns >= trace->end_ns) {
+        trace->pass_limit = 0;
+        return trace->has_yielded || trace->passes_done > 0 ||
+               error_set(error, "nothing to replay: the first request comes after --duration");
+    }
+    if (UNLIKELY(time_ns - previous_ns > trace->notable_gap_ns))
+        warn_of_gap(trace, time_ns - previous_ns);
+    trace->has_yielded = true;
+    trace->request.time_ns = time_ns;
+    *request = &trace->request;
+    return true;
+}
+
+const Tally *trace_tally(const Trace *trace)
+{
+    return &trace->tally;
 }
 
 TraceSkips trace_skips(const Trace *trace)
 {
-    return trace->skips;
+    return tally_skips(&trace->tally);
 }
 
 void trace_print_notes(const Trace *trace)
 {
+    for (Fate fate = SKIP_WRITE; fate < FATE_COUNT; fate++) {
+        if (trace->tally.counts[fate])
+            notice("%s", tally_describe(&trace->tally, fate).text);
+    }
 }
 
 void trace_close(Trace *trace)
 {
-    if (trace->state)
-        native_format.close(trace->state);
-    if (trace->source)
-        source_close(trace->source);
-    input_list_free(&trace->files);
+    pass_close(&trace->pass);
+    spool_free(&trace->spool);
+    buffer_free(&trace->cursor.block);
     free(trace);
 }

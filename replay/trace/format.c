@@ -1,0 +1,89 @@
+#include "replay/trace/format.h"
+
+/* Those with the surest marks come first. */
+static const TraceFormat *const formats[] = {
+    &fio_format, &har_format, &native_format, &jtl_csv_format, &access_log_format, &msr_format,
+};
+
+bool trace_format_find(Input *input, const TraceSettings *settings, const TraceFormat **format,
+                       void **state, Error *error)
+{
+    TraceHead head;
+    *format = NULL;
+    *state = NULL;
+    if (!input_peek(input, TRACE_HEAD_SIZE, &head.bytes, error))
+        return false;
+    head.is_whole_file = head.bytes.size < TRACE_HEAD_SIZE;
+    for (size_t i = 0; head.bytes.size && i < COUNT_OF(formats); i++) {
+        void *tried = memory_new(1, formats[i]->state_size);
+        if (formats[i]->recognise(tried, head, settings)) {
+            *format = formats[i];
+            *state = tried;
+            break;
+        }
+        free(tried);
+    }
+    return true;
+}
+
+/* Asked of a stamp on a whole second: whether it could have said more. */
+static bool has_fraction(const TimestampParser *parser, Text stamp)
+{
+    enum { DIGITS_OF_SECONDS = 10 };
+    const TimeFormat format = parser->settings.format;
+    uint64_t number;
+    if (format.pattern)
+        return strchr(format.pattern, 'S');
+    if (text_to_uint(stamp, &number))
+        return timestamp_unit_us(&parser->settings, number) != US_PER_S;
+    for (size_t i = DIGITS_OF_SECONDS; i + 1 < stamp.size; i++) {
+        if ((stamp.data[i] == '.' || stamp.data[i] == ',') && stamp.data[i + 1] == '0')
+            return true;
+    }
+    return false;
+}
+
+TraceStep trace_entry_set_stamp(TraceEntry *entry, TimestampParser *parser, Text stamp,
+                                Error *error)
+{
+    int64_t time_us;
+    const TimestampStatus status = timestamp_parse(parser, stamp, &time_us);
+    if (status != TIMESTAMP_OK) {
+        error_format(error, STATUS_FAILED, "the time '%.*s' %s", SHOWN(stamp),
+                     timestamp_problem(status));
+        return timestamp_problem_is_fatal(status) ? TRACE_FAILED : TRACE_MALFORMED;
+    }
+    if (time_us > LATEST_STAMP_NS / NS_PER_US)
+        return trace_malformed(error, "the time '%.*s' is centuries away", SHOWN(stamp));
+    entry->request.time_ns = time_us * NS_PER_US;
+    entry->stamp_kind =
+        time_us % US_PER_S || has_fraction(parser, stamp) ? STAMP_EXACT : STAMP_SECOND;
+    if (time_us == 0)
+        entry->fate = SKIP_UNDATED;
+    return TRACE_ENTRY;
+}
+
+void trace_entry_move_to_start(TraceEntry *entry, int64_t elapsed_ns)
+{
+    /* On average, a stamp of whole seconds is half a second early. */
+    if (entry->stamp_kind == STAMP_SECOND)
+        elapsed_ns = (elapsed_ns + NS_PER_S / 2) / NS_PER_S * NS_PER_S;
+    entry->request.time_ns = MAX(entry->request.time_ns - elapsed_ns, 0);
+}
+
+bool trace_parse_span(Text number, int64_t unit_ns, int64_t *span_ns)
+{
+    uint64_t value;
+    if (!text_to_scaled(number, (uint64_t)unit_ns, &value) || value > LONGEST_NS)
+        return false;
+    *span_ns = (int64_t)value;
+    return true;
+}
+
+uint16_t trace_parse_status(Text code)
+{
+    uint64_t number;
+    return code.size == 3 && text_to_uint(code, &number) && number >= 100 && number < 600
+               ? (uint16_t)number
+               : 0;
+}

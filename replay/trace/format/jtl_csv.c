@@ -1,0 +1,67 @@
+/* JMeter's CSV results, and ts-replay's own, as a trace. */
+#include "replay/trace/format/jtl_sample.h"
+#include "replay/trace/format/rows.h"
+
+static const JtlColumn used_columns[] = {JTL_TIMESTAMP,     JTL_ELAPSED,          JTL_LABEL,
+                                         JTL_RESPONSE_CODE, JTL_RESPONSE_MESSAGE, JTL_THREAD_NAME,
+                                         JTL_URL,           JTL_DUE_US,           JTL_ELAPSED_US,
+                                         JTL_WAIT_US,       JTL_METHOD,           JTL_LOADER};
+
+typedef struct {
+    RowReader rows;
+    JtlLayout layout;
+    JtlSamples samples;
+    Text values[JTL_COLUMNS];
+    Buffer scratch[COUNT_OF(used_columns)];
+} JtlCsv;
+
+static bool recognise(void *state, TraceHead head, const TraceSettings *settings)
+{
+    JtlCsv *jtl = state;
+    JtlStart start;
+    if (!jtl_find_start(head.bytes, head.is_whole_file, &start))
+        return false;
+    jtl->layout = start.layout;
+    jtl->rows.shape = start.shape;
+    jtl->rows.offset = start.rows_offset;
+    jtl->rows.is_header = jtl_is_header;
+    jtl->rows.layout = &jtl->layout;
+    jtl->samples.stamps.settings = settings->stamps;
+    jtl->samples.stamp_is_end = settings->stamp_is_end;
+    jtl->samples.needs_url = settings->has_effects && jtl_has(&start.layout, JTL_URL);
+    return true;
+}
+
+static TraceStep next(void *state, TraceEntry *entry, Error *error)
+{
+    JtlCsv *jtl = state;
+    const Text *fields;
+    const TraceStep step = rows_next(&jtl->rows, &fields, &entry->line, error);
+    if (step != TRACE_ENTRY)
+        return step;
+    for (size_t i = 0; i < COUNT_OF(used_columns); i++) {
+        const JtlColumn column = used_columns[i];
+        jtl->values[column] =
+            jtl_has(&jtl->layout, column)
+                ? csv_field_value(jtl_field(&jtl->layout, fields, column), &jtl->scratch[i])
+                : (Text){0};
+    }
+    return jtl_sample_read(&jtl->samples, jtl->values, entry, error);
+}
+
+static void close_jtl(void *state)
+{
+    JtlCsv *jtl = state;
+    rows_close(jtl);
+    jtl_samples_free(&jtl->samples);
+    for (size_t i = 0; i < COUNT_OF(used_columns); i++)
+        buffer_free(&jtl->scratch[i]);
+}
+
+const TraceFormat jtl_csv_format = {
+    .state_size = sizeof(JtlCsv),
+    .recognise = recognise,
+    .open = rows_open,
+    .next = next,
+    .close = close_jtl,
+};

@@ -1,0 +1,19 @@
+/* Makes a request out of a JMeter sample, whichever way the file wrote it. */
+#pragma once
+
+#include "common/jtl/layout.h"
+#include "replay/trace/format.h"
+
+/* Zeroed, with `stamps.settings` and the flags set. */
+typedef struct {
+    TimestampParser stamps;
+    bool stamp_is_end;
+    bool needs_url; /* a sample without one has nothing to send */
+    /* The last sample that was no sub-result. */
+    Buffer parent_label;
+    uint64_t parent_key; /* of its thread and URL; 0 once a sub-result has repeated them */
+} JtlSamples;
+
+/* `values` has a text for each JtlColumn, with a null `data` for those that the file lacks. */
+TraceStep jtl_sample_read(JtlSamples *samples, const Text *values, TraceEntry *entry, Error *error);
+void jtl_samples_free(JtlSamples *samples);

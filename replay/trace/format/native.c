@@ -1,0 +1,150 @@
+/* The native trace: CSV with a header, of which only time_ms is required. */
+#include "replay/trace/format/rows.h"
+
+typedef enum {
+    COLUMN_TIME,
+    COLUMN_SERVICE,
+    COLUMN_OPERATION,
+    COLUMN_OFFSET,
+    COLUMN_LENGTH,
+    COLUMN_LABEL,
+    COLUMN_USER,
+    COLUMN_METHOD,
+    COLUMN_PATH,
+    COLUMN_BODY,
+    COLUMN_COUNT,
+} Column;
+
+static const char *const names[COLUMN_COUNT] = {
+    "time_ms", "service_ms", "op", "offset", "length", "label", "user", "method", "path", "body"};
+
+typedef struct {
+    size_t position_plus_one[COLUMN_COUNT];
+} Layout;
+
+typedef struct {
+    RowReader rows;
+    Layout layout;
+    Buffer scratch[COLUMN_COUNT];
+} Native;
+
+static bool is_header(const Text *fields, size_t count, void *layout)
+{
+    Layout named = {0};
+    for (size_t i = count; i-- > 0;) {
+        for (Column column = 0; column < COLUMN_COUNT; column++) {
+            if (text_is_any_case(csv_field_bare(fields[i]), names[column]))
+                named.position_plus_one[column] = i + 1;
+        }
+    }
+    if (named.position_plus_one[COLUMN_TIME])
+        *(Layout *)layout = named;
+    return named.position_plus_one[COLUMN_TIME];
+}
+
+static bool recognise(void *state, TraceHead head, const TraceSettings *settings)
+{
+    Native *native = state;
+    CsvStart start;
+    if (!csv_find_start(head.bytes, head.is_whole_file, is_header, &native->layout, &start))
+        return false;
+    native->rows.shape = start.shape;
+    native->rows.offset = start.offset + start.size;
+    native->rows.is_header = is_header;
+    native->rows.layout = &native->layout;
+    return true;
+}
+
+/* Where commas do not separate fields, they mark decimals. */
+static bool parse_decimal(const Native *native, Text number, uint64_t scale, uint64_t *value)
+{
+    char copy[40];
+    if (text_to_scaled(number, scale, value))
+        return true;
+    const char *comma = memchr(number.data, ',', number.size);
+    if (!comma || number.size > sizeof copy || native->rows.shape.dialect.delimiter == ',')
+        return false;
+    memcpy(copy, number.data, number.size);
+    copy[comma - number.data] = '.';
+    return text_to_scaled((Text){copy, number.size}, scale, value);
+}
+
+static bool parse_number(const Native *native, const Text *values, Column column, uint64_t *number,
+                         Error *error)
+{
+    static const uint64_t largest[COLUMN_COUNT] = {[COLUMN_TIME] = LATEST_STAMP_NS,
+                                                   [COLUMN_SERVICE] = LONGEST_NS,
+                                                   [COLUMN_OFFSET] = INT64_MAX,
+                                                   [COLUMN_LENGTH] = INT64_MAX};
+    const bool is_time = column == COLUMN_TIME || column == COLUMN_SERVICE;
+    const Text value = values[column];
+    *number = 0;
+    if (value.size == 0)
+        return column != COLUMN_TIME || error_set(error, "time_ms is empty");
+    const Text digits = text_trim(value);
+    if ((is_time ? parse_decimal(native, digits, NS_PER_MS, number)
+                 : text_to_uint(digits, number)) &&
+        *number <= largest[column])
+        return true;
+    return error_set(error, "%s '%.*s' is not a plain number of %s", names[column], SHOWN(value),
+                     is_time ? "milliseconds, such as 1250.5" : "bytes, such as 4096");
+}
+
+static bool parse_operation(Text word, Operation *operation, Error *error)
+{
+    for (*operation = 0; *operation < OPERATION_COUNT; ++*operation) {
+        if (word.size == 0 || text_is_any_case(word, operation_name(*operation)))
+            return true;
+    }
+    return error_set(error, "op '%.*s' is not read, write, sync, datasync or trim", SHOWN(word));
+}
+
+static TraceStep next(void *state, TraceEntry *entry, Error *error)
+{
+    /* Three years: a larger time_ms counts from 1970. */
+    const uint64_t longest_offset_ns = 100000000 * (uint64_t)NS_PER_S;
+    Native *native = state;
+    Request *request = &entry->request;
+    const Text *fields;
+    const TraceStep step = rows_next(&native->rows, &fields, &entry->line, error);
+    if (step != TRACE_ENTRY)
+        return step;
+    Text values[COLUMN_COUNT];
+    for (Column column = 0; column < COLUMN_COUNT; column++) {
+        const size_t position = native->layout.position_plus_one[column];
+        values[column] =
+            position ? csv_field_value(fields[position - 1], &native->scratch[column]) : (Text){0};
+    }
+    uint64_t time_ns, service_ns;
+    if (!parse_number(native, values, COLUMN_TIME, &time_ns, error) ||
+        !parse_number(native, values, COLUMN_SERVICE, &service_ns, error) ||
+        !parse_number(native, values, COLUMN_OFFSET, &request->offset, error) ||
+        !parse_number(native, values, COLUMN_LENGTH, &request->length, error) ||
+        !parse_operation(values[COLUMN_OPERATION], &request->operation, error))
+        return TRACE_MALFORMED;
+    entry->stamp_kind = time_ns < longest_offset_ns ? STAMP_RELATIVE : STAMP_EXACT;
+    request->time_ns = (int64_t)time_ns;
+    request->service_ns = (int64_t)service_ns;
+    request->label = values[COLUMN_LABEL];
+    request->user = values[COLUMN_USER];
+    request->method = values[COLUMN_METHOD];
+    request->path = values[COLUMN_PATH];
+    request->body = values[COLUMN_BODY];
+    return TRACE_ENTRY;
+}
+
+static void close_native(void *state)
+{
+    Native *native = state;
+    rows_close(native);
+    for (Column column = 0; column < COLUMN_COUNT; column++)
+        buffer_free(&native->scratch[column]);
+}
+
+const TraceFormat native_format = {
+    .state_size = sizeof(Native),
+    .recognise = recognise,
+    .open = rows_open,
+    .next = next,
+    .close = close_native,
+};

@@ -1,0 +1,158 @@
+#include "replay/trace/http_text.h"
+
+#include <fnmatch.h>
+
+enum { METHOD_LIMIT = 24, HEADER_NAME_LIMIT = 256 };
+
+bool http_append_method(Buffer *out, Text method)
+{
+    if (method.size > METHOD_LIMIT)
+        return false;
+    char *upper = buffer_reserve(out, method.size);
+    for (size_t i = 0; i < method.size; i++) {
+        const char byte = method.data[i];
+        if (!is_letter(byte) && (i == 0 || (byte != '-' && byte != '_')))
+            return false;
+        upper[i] = is_letter(byte) ? (char)(byte & ~0x20) : byte;
+    }
+    out->size += method.size;
+    /* One asks for a tunnel to another host, and the other opens HTTP/2. */
+    method.data = upper;
+    return !text_equal(method, TEXT("CONNECT")) && !text_equal(method, TEXT("PRI"));
+}
+
+bool http_method_reads(Text method)
+{
+    return text_equal(method, TEXT("GET")) || text_equal(method, TEXT("HEAD")) ||
+           text_equal(method, TEXT("OPTIONS"));
+}
+
+/* The size of the part before the first of `stops`. */
+static size_t size_before(Text text, const char *stops)
+{
+    size_t size = 0;
+    while (size < text.size && !(text.data[size] && strchr(stops, text.data[size])))
+        size++;
+    return size;
+}
+
+bool http_split_url(Text *path, Text *host)
+{
+    if (path->size == 0 || path->data[0] == '/')
+        return true;
+    const Text scheme = text_head(*path, size_before(*path, ":/?#"));
+    Text rest = text_after(*path, scheme.size);
+    if (!text_starts_with(rest, TEXT("://")))
+        return !text_starts_with(rest, TEXT(":")) ||
+               !(text_is(scheme, "data") || text_is(scheme, "blob") || text_is(scheme, "about") ||
+                 text_is(scheme, "file"));
+    if (!text_is_any_case(scheme, "http") && !text_is_any_case(scheme, "https"))
+        return false;
+    rest = text_after(rest, strlen("://"));
+    *host = text_head(rest, size_before(rest, "/?#"));
+    rest = text_after(rest, host->size);
+    text_split(&rest, '#', path);
+    if (path->size == 0)
+        *path = TEXT("/");
+    return true;
+}
+
+#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
+
+/* Whether any of eight bytes is below `least` or over 0x7e. */
+static ALWAYS_INLINE bool has_odd_byte(uint64_t word, uint8_t least)
+{
+    return ((word - EACH_BYTE(least)) | (word + EACH_BYTE(1)) | word) & EACH_BYTE(0x80);
+}
+
+/* Percent-encodes DEL, what is below `least` and, if asked, the high bytes. */
+static void append_encoded(Buffer *out, Text text, uint8_t least, bool encodes_high)
+{
+    static const char digits[] = "0123456789ABCDEF";
+    char *const start = buffer_reserve(out, 3 * text.size);
+    char *at = start;
+    size_t i = 0;
+    for (uint64_t word; i + sizeof word <= text.size; i += sizeof word) {
+        memcpy(&word, text.data + i, sizeof word);
+        if (has_odd_byte(word, least))
+            break;
+        at = mempcpy(at, &word, sizeof word);
+    }
+    for (; i < text.size; i++) {
+        const uint8_t byte = (uint8_t)text.data[i];
+        if (byte >= least && byte != 0x7f && (byte < 0x80 || !encodes_high)) {
+            *at++ = (char)byte;
+            continue;
+        }
+        *at++ = '%';
+        *at++ = digits[byte >> 4];
+        *at++ = digits[byte & 0xf];
+    }
+    out->size += (size_t)(at - start);
+}
+
+void http_append_path(Buffer *out, Text path)
+{
+    if (!text_starts_with(path, TEXT("/")))
+        buffer_append_byte(out, '/');
+    /* A client would take # for the start of a fragment, and not send the rest. */
+    for (Text piece; text_split(&path, '#', &piece);) {
+        append_encoded(out, piece, ' ' + 1, true);
+        if (path.data)
+            buffer_append(out, TEXT("%23"));
+    }
+}
+
+static bool is_token(Text name)
+{
+    for (size_t i = 0; i < name.size; i++) {
+        const char byte = name.data[i];
+        if (!is_letter(byte) && !is_digit(byte) && !(byte && strchr("-_.!#$%&'*+^`|~", byte)))
+            return false;
+    }
+    return name.size > 0;
+}
+
+static bool matches_any(const char *const *globs, size_t count, const char *name)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (fnmatch(globs[i], name, FNM_CASEFOLD) == 0)
+            return true;
+    }
+    return false;
+}
+
+HeaderRule http_header_rule(Text name, const StringList *kept)
+{
+    static const char *const unfit[] = {"host",           "content-length",
+                                        "connection",     "proxy-connection",
+                                        "keep-alive",     "te",
+                                        "trailer",        "transfer-encoding",
+                                        "upgrade",        "expect",
+                                        "http2-settings", "alt-used"};
+    static const char *const withheld[] = {
+        /* Credentials. */
+        "*cookie*", "*auth*", "*token*", "*secret*", "*session*", "*password*", "*[-_]key",
+        "*apikey*", "*[cx]srf*", "*jwt*", "*signature*",
+        /* What proxies add, and what makes a server take one request for another. */
+        "*forwarded*", "via", "*real[-_]ip", "*client[-_]ip", "*connecting[-_]ip", "x[-_]original*",
+        "x[-_]rewrite*", "x[-_]host", "x[-_]*method*"};
+    if (name.size >= HEADER_NAME_LIMIT || !is_token(name))
+        return HEADER_UNFIT;
+    char string[HEADER_NAME_LIMIT] = {0};
+    memcpy(string, name.data, name.size);
+    if (matches_any(unfit, COUNT_OF(unfit), string))
+        return HEADER_UNFIT;
+    return matches_any(withheld, COUNT_OF(withheld), string) &&
+                   !matches_any(kept->items, kept->count, string)
+               ? HEADER_WITHHELD
+               : HEADER_SENT;
+}
+
+void http_append_header(Buffer *out, Text name, Text value)
+{
+    buffer_append(out, name);
+    buffer_append(out, TEXT(": "));
+    append_encoded(out, value, ' ', false);
+    buffer_append_byte(out, '\n');
+}

@@ -1,0 +1,174 @@
+#include "replay/trace/screen.h"
+
+#include "common/label_ids.h"
+#include "common/unicode.h"
+#include "replay/trace/http_text.h"
+
+/* The first is what ts-reduce accepts. */
+enum { LABEL_LIMIT = 4096, DERIVED_LABEL_LIMIT = 256 };
+
+typedef uint8_t Judge(const TraceSettings *settings, Text text);
+
+static void verdicts_free(Verdicts *known)
+{
+    intern_free(&known->texts);
+    free(known->verdicts.items);
+    *known = (Verdicts){0};
+}
+
+static uint8_t verdict(Verdicts *known, Judge *judge, const TraceSettings *settings, Text text)
+{
+    if (known->texts.arena.used > MIB)
+        verdicts_free(known);
+    const uint32_t id = intern(&known->texts, text);
+    if (id == known->verdicts.count)
+        LIST_PUSH(&known->verdicts, judge(settings, text));
+    return known->verdicts.items[id];
+}
+
+static uint8_t judge_label(const TraceSettings *settings, Text label)
+{
+    Buffer normal = {0};
+    unicode_append_nfc(&normal, label);
+    const bool is_kept = label_filter_keeps(&settings->labels, buffer_text(&normal));
+    buffer_free(&normal);
+    return is_kept;
+}
+
+static uint8_t judge_origin(const TraceSettings *settings, Text origin)
+{
+    return label_rules_match(&settings->origins, origin);
+}
+
+static uint8_t judge_header(const TraceSettings *settings, Text name)
+{
+    return (uint8_t)http_header_rule(name, &settings->kept_headers);
+}
+
+bool request_is_write(const Request *request)
+{
+    return request->operation > OPERATION_READ ||
+           (request->method.size && !http_method_reads(request->method));
+}
+
+static TraceStep clean_request_line(Screen *screen, TraceEntry *entry, Error *error)
+{
+    Request *request = &entry->request;
+    if (!http_split_url(&request->path, &entry->origin)) {
+        entry->fate = SKIP_NOT_HTTP;
+        return TRACE_ENTRY;
+    }
+    screen->method.size = screen->path.size = 0;
+    if (!http_append_method(&screen->method, request->method))
+        return trace_malformed(error, "'%.*s' is not a method that can be replayed",
+                               SHOWN(request->method));
+    if (request->path.size)
+        http_append_path(&screen->path, request->path);
+    request->path = buffer_text(&screen->path);
+    if (request->method.size)
+        request->method = buffer_text(&screen->method);
+    else if (request->operation == OPERATION_NONE && !entry->lacks_method)
+        request->method = TEXT("GET");
+    return TRACE_ENTRY;
+}
+
+static Text derive_label(Screen *screen, const Request *request)
+{
+    if (request->operation != OPERATION_NONE)
+        return text_of(operation_name(request->operation));
+    if (request->path.size == 0)
+        return request->method.size ? request->method : TEXT("request");
+    Buffer *label = &screen->label;
+    Text rest = text_head(request->path, 4 * DERIVED_LABEL_LIMIT), path = rest;
+    text_split(&rest, '?', &path);
+    label->size = 0;
+    buffer_append(label, request->method.size ? request->method : TEXT("GET"));
+    buffer_append_byte(label, ' ');
+    label_collapse_ids(label, path);
+    return text_head(buffer_text(label), DERIVED_LABEL_LIMIT);
+}
+
+static TraceStep set_label(Screen *screen, Request *request, Error *error)
+{
+    if (request->label.size == 0) {
+        request->label = derive_label(screen, request);
+        return TRACE_ENTRY;
+    }
+    if (request->label.size > LABEL_LIMIT)
+        return trace_malformed(error, "the label is longer than the limit of %d bytes",
+                               LABEL_LIMIT);
+    if (unicode_is_valid(request->label))
+        return TRACE_ENTRY;
+    error_format(error, STATUS_FAILED, "the label '%.*s' is not UTF-8; --encoding reads other text",
+                 SHOWN(request->label));
+    return TRACE_FAILED;
+}
+
+static Fate choose_fate(Screen *screen, const TraceEntry *entry)
+{
+    const TraceSettings *settings = screen->settings;
+    if (settings->origins.count &&
+        !verdict(&screen->origins, judge_origin, settings, entry->origin))
+        return SKIP_ORIGIN;
+    if (!label_filter_is_empty(&settings->labels) &&
+        !verdict(&screen->labels, judge_label, settings, entry->request.label))
+        return SKIP_LABEL;
+    const bool guards_writes = settings->has_effects && !settings->allows_writes;
+    return guards_writes && request_is_write(&entry->request) ? SKIP_WRITE : KEPT;
+}
+
+static Text clean_headers(Screen *screen, const TraceEntry *entry, Tally *tally)
+{
+    screen->headers.size = 0;
+    for (size_t i = 0; i < entry->header_count; i++) {
+        const Text name = entry->headers[2 * i], value = entry->headers[2 * i + 1];
+        if (value.size == 0)
+            continue;
+        const HeaderRule rule =
+            verdict(&screen->header_names, judge_header, screen->settings, name);
+        if (rule == HEADER_SENT)
+            http_append_header(&screen->headers, name, value);
+        tally->counts[NOTE_HEADER_DROPPED] +=
+            rule == HEADER_WITHHELD && screen->settings->has_effects;
+    }
+    return buffer_text(&screen->headers);
+}
+
+TraceStep screen_entry(Screen *screen, TraceEntry *entry, Tally *tally, Error *error)
+{
+    const TraceSettings *settings = screen->settings;
+    Request *request = &entry->request;
+    TraceStep step = TRACE_ENTRY;
+    if (entry->fate == KEPT && (request->path.size || request->method.size))
+        step = clean_request_line(screen, entry, error);
+    if (step != TRACE_ENTRY || entry->fate != KEPT)
+        return step;
+    step = set_label(screen, request, error);
+    if (step != TRACE_ENTRY || (entry->fate = choose_fate(screen, entry)) != KEPT)
+        return step;
+    if (entry->lacks_method && (settings->assumes_get || !settings->has_effects)) {
+        request->method = settings->assumes_get ? TEXT("GET") : request->method;
+    } else if (entry->lacks_method) {
+        error_format(error, STATUS_USAGE,
+                     "no method is recorded, so the trace may hold writes; --assume-get sends "
+                     "each request as a GET");
+        return TRACE_FAILED;
+    }
+    if (entry->header_count)
+        request->headers = clean_headers(screen, entry, tally);
+    if (request_text_size(request) > REQUEST_TEXT_LIMIT)
+        return trace_malformed(error, "the request is over the limit of %zu MB",
+                               REQUEST_TEXT_LIMIT / MIB);
+    return TRACE_ENTRY;
+}
+
+void screen_free(Screen *screen)
+{
+    verdicts_free(&screen->labels);
+    verdicts_free(&screen->origins);
+    verdicts_free(&screen->header_names);
+    buffer_free(&screen->method);
+    buffer_free(&screen->path);
+    buffer_free(&screen->headers);
+    buffer_free(&screen->label);
+}

@@ -1,0 +1,75 @@
+#include "replay/trace/spool.h"
+
+#include <unistd.h>
+
+#include "common/file.h"
+
+#define READ_SIZE (32 * KIB)
+
+static bool flush(Spool *spool, Error *error)
+{
+    if (!spool->has_file && !file_open_temporary(&spool->fd, error))
+        return false;
+    spool->has_file = true;
+    if (!file_write(spool->fd, buffer_text(&spool->newest), (off_t)spool->file_size))
+        return error_errno(error, "cannot keep the trace in a temporary file in %s (set TMPDIR)",
+                           file_temporary_folder());
+    spool->file_size += spool->newest.size;
+    spool->newest.size = 0;
+    return true;
+}
+
+bool spool_add(Spool *spool, const Request *request, uint8_t tag, Error *error)
+{
+    if (spool->newest.size >= SPOOL_MEMORY && !flush(spool, error))
+        return false;
+    request_record_append(&spool->newest, request)->flags = tag;
+    return true;
+}
+
+/* Makes the cursor's block hold `size` bytes from its position on. */
+static bool fetch(const Spool *spool, SpoolCursor *cursor, size_t size, Error *error)
+{
+    Buffer *block = &cursor->block;
+    if (block->size - cursor->taken >= size)
+        return true;
+    size = (size_t)MIN(MAX(size, READ_SIZE), spool->file_size - cursor->position);
+    block->size = cursor->taken = 0;
+    if (file_read(spool->fd, buffer_reserve(block, size), size, (off_t)cursor->position) !=
+        (ssize_t)size)
+        return error_errno(error, "cannot read the trace back from its temporary file");
+    block->size = size;
+    return true;
+}
+
+static const RequestRecord *record_at(const Buffer *records, size_t offset)
+{
+    return (const void *)(records->data + offset);
+}
+
+bool spool_read(const Spool *spool, SpoolCursor *cursor, Request *request, uint8_t *tag,
+                Error *error)
+{
+    const RequestRecord *record;
+    if (cursor->position >= spool->file_size) {
+        record = record_at(&spool->newest, (size_t)(cursor->position - spool->file_size));
+    } else {
+        if (!fetch(spool, cursor, sizeof *record, error) ||
+            !fetch(spool, cursor, record_at(&cursor->block, cursor->taken)->frame.size, error))
+            return false;
+        record = record_at(&cursor->block, cursor->taken);
+        cursor->taken += record->frame.size;
+    }
+    cursor->position += record->frame.size;
+    request_record_view(record, request);
+    *tag = record->flags;
+    return true;
+}
+
+void spool_free(Spool *spool)
+{
+    if (spool->has_file)
+        close(spool->fd);
+    buffer_free(&spool->newest);
+    *spool = (Spool){0};
+}
