@@ -18,9 +18,10 @@ static bool is_undated(const Date *date, int64_t local_s)
 
 static TimestampStatus place_date(const Zone *zone, const Date *date, int64_t *time_us)
 {
-    int64_t local_s, utc_s;
-    if (!date_to_seconds(date, &local_s))
+    if (date_find_impossible(date).name)
         return TIMESTAMP_IMPOSSIBLE;
+    const int64_t local_s = date_to_seconds(date);
+    int64_t utc_s;
     if (date->has_unknown_zone && !zone->is_given)
         return TIMESTAMP_UNKNOWN_ZONE;
     if (is_undated(date, local_s))
@@ -201,6 +202,22 @@ static const struct {
 const char *timestamp_problem(TimestampStatus status)
 {
     return problems[status].text;
+}
+
+TimestampProblem timestamp_explain(const TimestampSettings *settings, Text text,
+                                   TimestampStatus status)
+{
+    TimestampProblem problem;
+    Date date;
+    if (status == TIMESTAMP_IMPOSSIBLE &&
+        read_date(settings->format, text, &date) == TIMESTAMP_OK) {
+        const DatePart part = date_find_impossible(&date);
+        snprintf(problem.text, sizeof problem.text, "has %s %d, so it %s", part.name, part.value,
+                 problems[status].text);
+    } else {
+        snprintf(problem.text, sizeof problem.text, "%s", problems[status].text);
+    }
+    return problem;
 }
 
 bool timestamp_problem_is_fatal(TimestampStatus status)

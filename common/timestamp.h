@@ -68,6 +68,14 @@ uint32_t timestamp_unit_us(const TimestampSettings *settings, uint64_t number);
 
 /* The cause and the way out, to follow the quoted stamp: "'1.6E+12' %s". */
 const char *timestamp_problem(TimestampStatus status);
+
+typedef struct {
+    char text[192];
+} TimestampProblem;
+
+/* The same for the `text` that gave that status, which may let it say more: "has month 20, ...". */
+TimestampProblem timestamp_explain(const TimestampSettings *settings, Text text,
+                                   TimestampStatus status);
 /* Whether the problem is the whole file's, so that skipping the row would be wrong. */
 bool timestamp_problem_is_fatal(TimestampStatus status);
 

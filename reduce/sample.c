@@ -99,7 +99,7 @@ bool sample_parse_stamp(const SampleRules *rules, TimestampParser *parser, Text 
     if (status == TIMESTAMP_OK)
         return true;
     row_skip(fault, SKIP_BAD_TIME, "timeStamp \"%.*s\" %s", SHOWN(field),
-             timestamp_problem(status));
+             timestamp_explain(&parser->settings, field, status).text);
     fault->is_fatal = timestamp_problem_is_fatal(status);
     fault->may_be_cut = true;
     return false;

@@ -6,33 +6,41 @@ static int64_t days_before_year(int64_t year)
     return past * 365 + past / 4 - past / 100 + past / 400 - days_before_1970;
 }
 
-static bool to_days(const Date *date, int64_t *days)
+/* Within the year; month 13 gives its length. */
+static int32_t days_before_month(int32_t year, int32_t month)
 {
-    static const int16_t before_month[] = {0,   31,  59,  90,  120, 151, 181,
-                                           212, 243, 273, 304, 334, 365};
-    *days = days_before_year(date->year);
-    const int leap_days = (int)(days_before_year(date->year + 1) - *days - 365);
-    if (date->has_day_of_year) {
-        *days += date->day_of_year - 1;
-        return date->day_of_year >= 1 && date->day_of_year <= 365 + leap_days;
-    }
-    if (date->month < 1 || date->month > 12)
-        return false;
-    const int first = before_month[date->month - 1] + (date->month > 2 ? leap_days : 0);
-    const int end = before_month[date->month] + (date->month > 1 ? leap_days : 0);
-    *days += first + date->day - 1;
-    return date->day >= 1 && date->day <= end - first;
+    static const int16_t days[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
+    const bool is_leap_year = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+    return days[month - 1] + (is_leap_year && month > 2);
 }
 
-bool date_to_seconds(const Date *date, int64_t *seconds)
+DatePart date_find_impossible(const Date *date)
 {
-    int64_t days;
-    /* A second of 60 is a leap second. */
-    if (!to_days(date, &days) || date->hour > (date->has_half_day ? 12 : 23) || date->minute > 59 ||
-        date->second > 60)
-        return false;
+    const int32_t year = date->year, month = date->month;
+    if (date->has_day_of_year) {
+        if (date->day_of_year < 1 || date->day_of_year > days_before_month(year, 13))
+            return (DatePart){"day", date->day_of_year};
+    } else if (month < 1 || month > 12) {
+        return (DatePart){"month", month};
+    } else if (date->day < 1 ||
+               date->day > days_before_month(year, month + 1) - days_before_month(year, month)) {
+        return (DatePart){"day", date->day};
+    }
+    if (date->hour > (date->has_half_day ? 12 : 23))
+        return (DatePart){"hour", date->hour};
+    if (date->minute > 59)
+        return (DatePart){"minute", date->minute};
+    /* 60 is a leap second. */
+    return date->second > 60 ? (DatePart){"second", date->second} : (DatePart){0};
+}
+
+int64_t date_to_seconds(const Date *date)
+{
+    const int64_t day = date->has_day_of_year
+                            ? date->day_of_year
+                            : days_before_month(date->year, date->month) + date->day;
     const int64_t hour =
         date->has_half_day ? date->hour % 12 + (date->is_afternoon ? 12 : 0) : date->hour;
-    *seconds = days * SECONDS_PER_DAY + (hour * 60 + date->minute) * 60 + date->second;
-    return true;
+    return (days_before_year(date->year) + day - 1) * SECONDS_PER_DAY +
+           (hour * 60 + date->minute) * 60 + date->second;
 }

@@ -31,5 +31,12 @@ typedef struct {
 
 enum { SECONDS_PER_DAY = 86400, FRACTION_DIGITS = 6 };
 
-/* The seconds since 1970 if the date were in UTC. False if there is no such date or time. */
-bool date_to_seconds(const Date *date, int64_t *seconds);
+typedef struct {
+    const char *name; /* "month"; null for none */
+    int32_t value;
+} DatePart;
+
+/* The first part that no calendar or clock has. */
+DatePart date_find_impossible(const Date *date);
+/* The seconds since 1970 of a possible date, if it were in UTC. */
+int64_t date_to_seconds(const Date *date);

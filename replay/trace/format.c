@@ -50,7 +50,7 @@ TraceStep trace_entry_set_stamp(TraceEntry *entry, TimestampParser *parser, Text
     const TimestampStatus status = timestamp_parse(parser, stamp, &time_us);
     if (status != TIMESTAMP_OK) {
         error_format(error, STATUS_FAILED, "the time '%.*s' %s", SHOWN(stamp),
-                     timestamp_problem(status));
+                     timestamp_explain(&parser->settings, stamp, status).text);
         return timestamp_problem_is_fatal(status) ? TRACE_FAILED : TRACE_MALFORMED;
     }
     if (time_us > LATEST_STAMP_NS / NS_PER_US)

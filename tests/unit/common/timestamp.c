@@ -113,6 +113,9 @@ static void each_problem_has_its_cause(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         expect_problem((TimestampSettings){0}, cases[i].text, cases[i].status);
+    const TimestampProblem problem = timestamp_explain(
+        &(TimestampSettings){0}, TEXT("2001/20/20 12:05:05"), TIMESTAMP_IMPOSSIBLE);
+    assert_non_null(strstr(problem.text, "month 20"));
 }
 
 static void formats_given_by_the_user(void **state)
