@@ -88,6 +88,20 @@ static bool build_parts(Plan *plan, PartKind kind, bool (*build)(Plan *, size_t,
     return true;
 }
 
+static bool check_stdin_readers(const Plan *plan, Error *error)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < plan->generators.count; i++) {
+        const Part *part = &plan->draft.parts[PART_GENERATOR].items[i];
+        const size_t earlier = count;
+        for (size_t k = 0; k < part->traces.count; k++)
+            count += strcmp(part->traces.items[k], "-") == 0;
+        if (earlier && count > earlier)
+            return error_usage(error, "%s: only one generator can read stdin", part->place);
+    }
+    return true;
+}
+
 /* An option that would do nothing is most likely a mistake. */
 static bool check_all_used(const Draft *draft, Error *error)
 {
@@ -116,7 +130,7 @@ bool plan_build(Plan *plan, Error *error)
            plan_wire(plan, error) && build_parts(plan, PART_GROUP, build_group, error) &&
            build_parts(plan, PART_DISPATCHER, build_dispatcher, error) &&
            build_parts(plan, PART_GENERATOR, build_generator, error) &&
-           check_all_used(&plan->draft, error);
+           check_stdin_readers(plan, error) && check_all_used(&plan->draft, error);
 }
 
 void plan_free(Plan *plan)
