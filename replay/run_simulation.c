@@ -84,7 +84,8 @@ static void advance(Station *station)
 
 static void advance_due(Simulation *simulation)
 {
-    for (DueEntry first; (first = due_queue_first(&simulation->events)).due_ns <= simulation->now_ns;) {
+    for (DueEntry first;
+         (first = due_queue_first(&simulation->events)).due_ns <= simulation->now_ns;) {
         Station *station = due_queue_pop(&simulation->events);
         if (station->wake_ns == first.due_ns) {
             station->wake_ns = NEVER;
@@ -116,7 +117,7 @@ static bool needs_time_to_pass(const Plan *plan)
 {
     for (size_t i = 0; i < plan->generators.count; i++) {
         const FeedSettings *feed = &plan->generators.items[i].feed;
-        if (feed->duration_us && !feed->request_limit && !feed->trace.speed)
+        if (feed->duration_us && !feed->request_limit && feed->trace.speed == 0)
             return true;
     }
     return false;
@@ -168,7 +169,8 @@ bool run_simulation(Engine *engine, OutletList *groups, Error *error)
     if (is_done) {
         const int64_t start_at_us = plan->run.start_at_us;
         engine_start(engine, groups, sink, 0,
-                     start_at_us == START_NOW ? clock_read_ns(CLOCK_REALTIME) / NS_PER_US : start_at_us);
+                     start_at_us == START_NOW ? clock_read_ns(CLOCK_REALTIME) / NS_PER_US
+                                              : start_at_us);
         interrupt_defer();
         drive(&simulation);
         is_done = engine_finish(engine, simulation.now_ns, 0, error);
