@@ -64,7 +64,7 @@ static la_int64_t seek(struct archive *archive, void *data, la_int64_t offset, i
     return (la_int64_t)target;
 }
 
-int feed_open(Feed *feed, const Libarchive *library, struct archive *archive)
+int input_feed_open(Feed *feed, const Libarchive *library, struct archive *archive)
 {
     feed->is_located = stream_locate(feed->packed, &feed->range);
     library->read_set_read_callback(archive, feed->is_located ? read_located : read_streamed);
@@ -76,7 +76,7 @@ int feed_open(Feed *feed, const Libarchive *library, struct archive *archive)
     return library->read_open1(archive);
 }
 
-void feed_close(Feed *feed)
+void input_feed_close(Feed *feed)
 {
     stream_close(feed->packed);
     buffer_free(&feed->block);

@@ -17,6 +17,6 @@ typedef struct {
 
 /* Sets the callbacks of `archive` and opens it; returns libarchive's status. `feed` has only
  * `packed` set, and must stay in place. */
-int feed_open(Feed *feed, const Libarchive *library, struct archive *archive);
+int input_feed_open(Feed *feed, const Libarchive *library, struct archive *archive);
 /* Closes `packed` too. */
-void feed_close(Feed *feed);
+void input_feed_close(Feed *feed);

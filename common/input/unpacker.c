@@ -122,7 +122,7 @@ bool unpacker_open(Unpacker **opened, Stream *packed, Packing packing, Error *er
         return error_set(error, "%s: this libarchive was built without its format; unpack it first",
                          packed->name);
     unpacker->has_ended =
-        feed_open(&unpacker->feed, unpacker->library, unpacker->archive) != ARCHIVE_OK;
+        input_feed_open(&unpacker->feed, unpacker->library, unpacker->archive) != ARCHIVE_OK;
     return !unpacker->has_ended || fail(unpacker, packed, error);
 }
 
@@ -130,7 +130,7 @@ void unpacker_close(Unpacker *unpacker)
 {
     if (unpacker->archive)
         unpacker->library->read_free(unpacker->archive);
-    feed_close(&unpacker->feed);
+    input_feed_close(&unpacker->feed);
     free(unpacker->member_name);
     free(unpacker);
 }
