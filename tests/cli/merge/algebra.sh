@@ -84,4 +84,14 @@ test_many_inputs_merge_whatever_the_cores_and_the_open_file_limit() {
     cat "${inputs[@]}" | (ulimit -n 12 && ts-merge) | cmp - whole.tsh
 }
 
+# That file must never change: it stands for the summaries that users have kept.
+test_the_frozen_summary_of_version_1_reads_and_is_written_the_same() {
+    local frozen=$TESTDATA/version-1.tsh
+    ts-merge "$frozen" | cmp - "$frozen"
+    assert_equal '[["Größe",3,3,null],["batch",20,0,null],["checkout",2,0,900],["login",60,1,0.437]]' \
+        "$(figures '[.labels[] | [.["label", "requests", "errors", "min"]]]' "$frozen")"
+    assert_equal '[83,6,3,1,35,0.058]' \
+        "$(figures '[.summary["samples", "threads", "workers", "skipped_rows", "runtime_s"], .start_delay.max]' "$frozen")"
+}
+
 run_tests "$@"
