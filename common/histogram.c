@@ -17,7 +17,7 @@ typedef LIST(Bin) BinList;
 typedef struct {
     uint64_t *counts;
     uint64_t *used;
-    size_t highest;
+    size_t highest; /* or higher */
 } Dense;
 
 struct BinCounter {
@@ -139,17 +139,29 @@ static void add_rounded(BinCounter *counter, uint64_t value_us, uint64_t count)
     }
 }
 
+/* The time in milliseconds if it is a whole number of them, and else a huge number: multiplying by
+ * the inverse of 125 divides exactly or scatters, and the rotation does the same for 8. */
+static uint64_t exact_ms(uint64_t value_us)
+{
+    const uint64_t product = value_us * UINT64_C(0x1cac083126e978d5);
+    return product >> 3 | product << 61;
+}
+
 void bin_counter_add_values(BinCounter *counter, const uint64_t *values_us, size_t count)
 {
-    Dense whole = counter->whole; /* a copy stays in registers */
+    uint64_t *counts = counter->whole.counts, *used = counter->whole.used;
+    uint64_t all_bits = 0;
     for (size_t i = 0; i < count; i++) {
-        const uint64_t ms = values_us[i] / 1000;
-        if (LIKELY(ms * 1000 == values_us[i] && ms < WHOLE_STEPS))
-            dense_add(&whole, ms, 1);
-        else
+        const uint64_t ms = exact_ms(values_us[i]);
+        if (UNLIKELY(ms >= WHOLE_STEPS)) {
             add_rounded(counter, histogram_round(values_us[i]), 1);
+            continue;
+        }
+        counts[ms]++;
+        used[ms / WORD_BITS] |= UINT64_C(1) << (ms % WORD_BITS);
+        all_bits |= ms;
     }
-    counter->whole.highest = MAX(counter->whole.highest, whole.highest);
+    counter->whole.highest = MAX(counter->whole.highest, all_bits);
 }
 
 /* A step is the distance from the bin before, in units; the first is counted from -1. */

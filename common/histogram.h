@@ -30,7 +30,7 @@ typedef struct BinCounter BinCounter;
 
 BinCounter *bin_counter_new(void);
 void bin_counter_free(BinCounter *counter);
-/* Rounds and counts each value once. */
+/* Rounds and counts each value once. Not for a counter that holds packed histograms too. */
 void bin_counter_add_values(BinCounter *counter, const uint64_t *values_us, size_t count);
 /* `packed` must be valid. */
 void bin_counter_add_packed(BinCounter *counter, Text packed);

@@ -21,15 +21,17 @@ static const struct {
 #endif
 };
 
-_Alignas(64) uint16_t csv_offsets_after_bits[256][8];
+_Alignas(64) uint16_t csv_offsets_after_bits[8][256][8];
 _Alignas(64) uint8_t csv_byte_masks[128];
 
 static void fill_tables(void)
 {
-    for (unsigned byte = 0; byte < 256; byte++) {
-        uint16_t *next = csv_offsets_after_bits[byte];
-        for (unsigned bits = byte; bits; bits &= bits - 1)
-            *next++ = (uint16_t)(__builtin_ctz(bits) + 1);
+    for (unsigned byte = 0; byte < 8; byte++) {
+        for (unsigned value = 0; value < 256; value++) {
+            uint16_t *next = csv_offsets_after_bits[byte][value];
+            for (unsigned bits = value << 1; bits; bits &= bits - 1)
+                *next++ = (uint16_t)(8 * byte + (unsigned)__builtin_ctz(bits));
+        }
     }
     memset(csv_byte_masks, 0xff, sizeof csv_byte_masks / 2);
 }

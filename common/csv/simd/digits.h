@@ -21,21 +21,26 @@ KERNEL_PART Words gather(const char *text, const uint16_t *next, size_t stride, 
 /* Not zero where a byte is above 9. */
 KERNEL_PART Words find_non_digits(Words digits)
 {
-    return ((Words)((Bytes)digits + 0x76) | digits) & EVERY_BYTE(0x80);
+#if VECTOR_SIZE == 32
+    return (Words)_mm256_subs_epu8((__m256i)digits, _mm256_set1_epi8(9));
+#else
+    return (Words)((Bytes)digits > 9);
+#endif
 }
 
-/* `weights` holds what each half's four digits are worth; the sum must fit in 32 bits. */
-KERNEL_PART Words add_up_digits(Words digits, Words weights)
+/* The number times `scale`, which is at most 1000; the result must fit in 32 bits. */
+KERNEL_PART Words add_up_digits(Words digits, uint32_t scale)
 {
+#if VECTOR_SIZE == 32
+    const __m256i twos = _mm256_maddubs_epi16((__m256i)digits, _mm256_set1_epi16(1 << 8 | 10));
+    const Quads fours = (Quads)_mm256_madd_epi16(twos, _mm256_set1_epi32(1 << 16 | 100));
+#else
     const Pairs twos = (Pairs)digits * (10 << 8 | 1) >> 8;
     const Quads fours = (Quads)twos * (100 << 16 | 1) >> 16;
+#endif
+    const Words weights = (Words){0} + ((uint64_t)scale << 32 | UINT64_C(10000) * scale);
     const Words halves = (Words)(fours * (Quads)weights);
     return (halves + (halves << 32)) >> 32;
-}
-
-KERNEL_PART Words weights_for(uint64_t scale)
-{
-    return (Words){0} + (scale << 32 | 10000 * scale);
 }
 
 KERNEL_PART Words numbers_at(const char *text, const uint16_t *next, size_t stride,
@@ -63,7 +68,7 @@ KERNEL_PART Words numbers_at(const char *text, const uint16_t *next, size_t stri
     const uint64_t no_digit = numbers.scale == 1 ? 0xff : 0xff00;
     const Words digits = (words ^ EVERY_BYTE('0')) & ~before;
     *faults = bad | find_non_digits(digits) | ((before ^ no_digit) & (no_digit | TOP_BYTE));
-    return add_up_digits(digits, weights_for(numbers.scale));
+    return add_up_digits(digits, numbers.scale);
 }
 
 KERNEL_PART Words stamps_at(const char *text, const uint16_t *next, size_t stride,
@@ -75,7 +80,7 @@ KERNEL_PART Words stamps_at(const char *text, const uint16_t *next, size_t strid
         const Words words = gather(text, next, stride, stamps->anchors[i].distance);
         *faults |= (words & stamps->anchors[i].mask) ^ stamps->anchors[i].expected;
     }
-    return add_up_digits(digits, weights_for(1)) * stamps->scale + stamps->base;
+    return add_up_digits(digits, 1) * stamps->scale + stamps->base;
 }
 
 KERNEL_PART Words values_at(const char *text, const uint16_t *next, size_t stride,
@@ -84,7 +89,7 @@ KERNEL_PART Words values_at(const char *text, const uint16_t *next, size_t strid
     Words faults;
     Words parsed = numbers ? numbers_at(text, next, stride, *numbers, &faults)
                            : stamps_at(text, next, stride, stamps, stamps->anchor_count, &faults);
-    parsed |= (Words)(faults != 0);
+    parsed |= ~(Words)(faults == 0);
     memcpy(values, &parsed, sizeof parsed);
     return faults;
 }

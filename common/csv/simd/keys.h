@@ -16,8 +16,8 @@ KERNEL_PART Text span_text(const char *text, const uint16_t *starts, KeySpan spa
     if (span.drops_last_number) {
         end -= end[-1] == '"';
         const uint64_t digits = load_word(end - 8) ^ EVERY_BYTE('0');
-        const uint64_t others =
-            (((digits & EVERY_BYTE(0x7f)) + EVERY_BYTE(0x76)) | digits) & EVERY_BYTE(0x80);
+        /* A carry can only make a digit look like none, which keeps it in the key. */
+        const uint64_t others = ((digits + EVERY_BYTE(0x76)) | digits) & EVERY_BYTE(0x80);
         end -= (unsigned)__builtin_clzll(others | 0x80) / 8;
     }
     return (Text){start, (size_t)(end - start)};
@@ -30,21 +30,25 @@ KERNEL_PART Words load_masked(Text text, size_t offset)
            load_words(csv_byte_masks + FIRST_SPAN_SIZE + offset - text.size);
 }
 
+/* Each lane has its own factor, and each round changes them all, so that order matters. */
 KERNEL_PART Quads mix(Quads state, Words words)
 {
     static const uint32_t odd[8] = {0x9e3779b1, 0x85ebca77, 0xc2b2ae3d, 0x27d4eb2f,
                                     0x165667b1, 0xcc9e2d51, 0x1b873593, 0x7feb352d};
-    state = (state + (Quads)words) * (Quads)load_words(odd);
-    return state ^ state >> 15;
+    return (state + (Quads)words) * (Quads)load_words(odd);
 }
 
 KERNEL_PART uint32_t finish_hash(Quads state)
 {
+    typedef uint64_t TwoWords __attribute__((vector_size(16)));
     const Words words = (Words)state;
-    uint64_t sum = 0;
-    for (size_t lane = 0; lane < LANES; lane++)
-        sum += words[lane];
-    return (uint32_t)(sum * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+    TwoWords halves = {words[0], words[1]};
+#if VECTOR_SIZE == 32
+    halves += (TwoWords)_mm256_extracti128_si256((__m256i)words, 1);
+#endif
+    const unsigned __int128 product =
+        (unsigned __int128)(halves[0] + halves[1]) * UINT64_C(0x9e3779b97f4a7c15);
+    return (uint32_t)(product >> 64) ^ (uint32_t)(product >> 32);
 }
 
 typedef struct {
@@ -72,13 +76,20 @@ KERNEL_PART void add_span(KeyDraft *key, Text span, size_t tail_size)
         add_vector(key, load_masked(span, offset));
 }
 
-KERNEL_PART void *look_up(KeyCache *cache, const KeyDraft *key, bool keeps_probe)
+/* A copy of the cache's, which stays in registers. */
+typedef struct {
+    KeyEntry *const *first;
+    size_t mask;
+} Buckets;
+
+KERNEL_PART Buckets buckets_of(const KeyCache *cache)
 {
-    const uint32_t hash = finish_hash(key->state);
-    if (keeps_probe)
-        cache->probe = (KeyHead){key->sizes, hash, (uint32_t)key->size};
-    for (KeyEntry *entry = cache->buckets[hash & (cache->bucket_count - 1)]; entry;
-         entry = entry->next) {
+    return (Buckets){cache->buckets, cache->bucket_count - 1};
+}
+
+KERNEL_PART void *look_up(Buckets buckets, const KeyDraft *key, uint32_t hash)
+{
+    for (KeyEntry *entry = buckets.first[hash & buckets.mask]; entry; entry = entry->next) {
         if (UNLIKELY(entry->head.sizes != key->sizes || entry->head.size != key->size))
             continue;
         Words difference = {0};
@@ -106,7 +117,8 @@ static KERNEL __attribute__((noinline)) void *find_any_key(KeyCache *cache, cons
         else
             add_span(&key, span, VECTOR_SIZE);
     }
-    return look_up(cache, &key, true);
+    cache->probe = (KeyHead){key.sizes, finish_hash(key.state), (uint32_t)key.size};
+    return look_up(buckets_of(cache), &key, cache->probe.hash);
 }
 
 /* With short spans and a known number of them, the same key is built in registers. */
@@ -114,6 +126,7 @@ KERNEL_PART void find_short_keys(CsvRows rows, KeyCache *cache, size_t span_coun
 {
     KeySpan spans[3];
     memcpy(spans, cache->spans, sizeof spans);
+    const Buckets buckets = buckets_of(cache);
     const uint16_t *starts = rows.starts;
     for (size_t row = 0; row < rows.count; row++, starts += rows.columns) {
         const Text first = span_text(rows.text, starts, spans[0]);
@@ -130,7 +143,7 @@ KERNEL_PART void find_short_keys(CsvRows rows, KeyCache *cache, size_t span_coun
         add_span(&key, second, VECTOR_SIZE);
         if (span_count > 2)
             add_span(&key, third, VECTOR_SIZE);
-        values[row] = look_up(cache, &key, false);
+        values[row] = look_up(buckets, &key, finish_hash(key.state));
     }
 }
 

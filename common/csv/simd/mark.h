@@ -5,12 +5,13 @@
 
 typedef uint16_t EightOffsets __attribute__((vector_size(16)));
 
-/* For each byte value, one more than the place of each of its set bits. */
-extern uint16_t csv_offsets_after_bits[256][8];
+/* For each byte of a mask and each value of it, one more than the place of each set bit. */
+extern uint16_t csv_offsets_after_bits[8][256][8];
 
 /* What one chunk leaves to the next; each is 0 or 1. */
 typedef struct {
-    uint64_t is_inside;    /* of quotes */
+    uint64_t is_inside; /* of quotes */
+    uint64_t after_separator;
     uint64_t after_closer; /* the last byte closed quotes */
     uint64_t after_cr;     /* it was a CR that followed such a quote */
 } QuoteState;
@@ -20,16 +21,16 @@ typedef struct {
     uint64_t misplaced; /* where the prefix XOR and the careful rules might disagree */
 } Quoting;
 
-KERNEL_PART Quoting follow_quotes(CsvDialect dialect, const char *chunk, bool starts_field,
-                                  uint64_t quotes, uint64_t separators, QuoteState *state)
+KERNEL_PART Quoting follow_quotes(CsvDialect dialect, const char *chunk, uint64_t quotes,
+                                  uint64_t separators, QuoteState *state)
 {
     const uint64_t inside = prefix_xor(quotes) ^ -state->is_inside;
     const uint64_t closers = quotes & ~inside;
     const uint64_t after_closers = closers << 1 | state->after_closer;
     const uint64_t crs = dialect.line_end == '\n' ? after_closers & find_byte(chunk, '\r') : 0;
-    const uint64_t may_open = separators << 1 | starts_field | after_closers;
+    const uint64_t may_open = separators << 1 | state->after_separator | after_closers;
     const uint64_t must_separate = (after_closers & ~quotes & ~crs) | crs << 1 | state->after_cr;
-    *state = (QuoteState){inside >> 63, closers >> 63, crs >> 63};
+    *state = (QuoteState){inside >> 63, separators >> 63, closers >> 63, crs >> 63};
     return (Quoting){inside, (quotes & inside & ~may_open) | (must_separate & ~separators)};
 }
 
@@ -37,48 +38,81 @@ KERNEL_PART Quoting follow_quotes(CsvDialect dialect, const char *chunk, bool st
 /* A table, not a loop over the bits: the time is then the same for any text, with no branch. */
 KERNEL_PART uint16_t *put_starts(uint16_t *out, uint64_t separators, size_t offset)
 {
-    EightOffsets base = (EightOffsets){0} + (uint16_t)offset;
+    const EightOffsets base = (EightOffsets){0} + (uint16_t)offset;
 #pragma GCC unroll 8
-    for (unsigned shift = 0; shift < 64; shift += 8, base += 8) {
-        const uint64_t bits = separators >> shift & 0xff;
+    for (unsigned byte = 0; byte < 8; byte++) {
+        /* The byte times the size of an entry, in one rotation. */
+        const unsigned turn = (8 * byte + 60) % 64;
+        const uint64_t place = (separators >> turn | separators << (64 - turn)) & 0xff0;
         EightOffsets starts;
-        memcpy(&starts, csv_offsets_after_bits[bits], sizeof starts);
+        memcpy(&starts, (const char *)csv_offsets_after_bits[byte] + place, sizeof starts);
         starts += base;
         memcpy(out, &starts, sizeof starts);
-        out += __builtin_popcountll(bits);
+        out += __builtin_popcountll(place);
     }
     return out;
 }
 #endif
 
+typedef struct {
+    CsvMarks marks;
+    size_t offset;
+    uint16_t *out;
+} Marking;
+
+/* Goes on while whole chunks hold no quote. */
+KERNEL_PART void mark_unquoted(CsvDialect dialect, const char *text, Marking *marking)
+{
+    const size_t end = marking->marks.size & ~(size_t)(CHUNK_SIZE - 1);
+    size_t offset = marking->offset, row_ends = 0;
+    uint16_t *out = marking->out;
+    for (; offset < end && !has_byte(text + offset, '"'); offset += CHUNK_SIZE) {
+        const uint64_t line_ends = find_byte(text + offset, dialect.line_end);
+        row_ends += (size_t)__builtin_popcountll(line_ends);
+        out = put_starts(out, find_byte(text + offset, dialect.delimiter) | line_ends, offset);
+    }
+    marking->marks.row_ends += row_ends;
+    marking->offset = offset;
+    marking->out = out;
+}
+
+/* Any chunk, the last one too. Says whether it had quotes. */
+KERNEL_PART bool mark_chunk(CsvDialect dialect, const char *text, Marking *marking,
+                            QuoteState *state)
+{
+    CsvMarks *marks = &marking->marks;
+    const size_t offset = marking->offset;
+    const char *chunk = text + offset;
+    const uint64_t quotes = find_byte(chunk, '"');
+    uint64_t line_ends = find_byte(chunk, dialect.line_end);
+    uint64_t separators = find_byte(chunk, dialect.delimiter) | line_ends;
+    const Quoting quoting = follow_quotes(dialect, chunk, quotes, separators, state);
+    if (UNLIKELY(quoting.misplaced || marks->size - offset < CHUNK_SIZE)) {
+        if (quoting.misplaced)
+            marks->size = MIN(marks->size, offset + (size_t)__builtin_ctzll(quoting.misplaced));
+        const uint64_t wanted = (UINT64_C(1) << (marks->size - offset)) - 1;
+        line_ends &= wanted;
+        separators &= wanted;
+    }
+    marks->quoted_ends += (size_t)__builtin_popcountll(line_ends & quoting.inside);
+    marks->row_ends += (size_t)__builtin_popcountll(line_ends & ~quoting.inside);
+    marking->out = put_starts(marking->out, separators & ~quoting.inside, offset);
+    marking->offset += CHUNK_SIZE;
+    return quotes;
+}
+
 static KERNEL CsvMarks mark(CsvDialect dialect, Text text, uint16_t *starts)
 {
-    CsvMarks marks = {.size = text.size};
-    QuoteState state = {0};
-    bool is_in_quoting = false;
-    uint16_t *out = starts;
-    for (size_t offset = 0; offset < marks.size; offset += CHUNK_SIZE) {
-        const char *chunk = text.data + offset;
-        const uint64_t quotes = find_byte(chunk, '"');
-        uint64_t line_ends = find_byte(chunk, dialect.line_end);
-        uint64_t separators = find_byte(chunk, dialect.delimiter) | line_ends;
-        if (UNLIKELY(quotes || is_in_quoting || marks.size - offset < CHUNK_SIZE)) {
-            const bool starts_field =
-                !offset || chunk[-1] == dialect.delimiter || chunk[-1] == dialect.line_end;
-            const Quoting quoting =
-                follow_quotes(dialect, chunk, starts_field, quotes, separators, &state);
-            is_in_quoting = state.is_inside | state.after_closer | state.after_cr;
-            if (quoting.misplaced)
-                marks.size = MIN(marks.size, offset + (size_t)__builtin_ctzll(quoting.misplaced));
-            const size_t left = marks.size - offset;
-            const uint64_t wanted = left < CHUNK_SIZE ? (UINT64_C(1) << left) - 1 : UINT64_MAX;
-            marks.quoted_ends += (size_t)__builtin_popcountll(line_ends & wanted & quoting.inside);
-            line_ends &= wanted & ~quoting.inside;
-            separators &= wanted & ~quoting.inside;
-        }
-        marks.row_ends += (size_t)__builtin_popcountll(line_ends);
-        out = put_starts(out, separators, offset);
+    Marking marking = {.marks.size = text.size, .out = starts};
+    while (marking.offset < marking.marks.size) {
+        mark_unquoted(dialect, text.data, &marking);
+        const char *next = text.data + marking.offset;
+        QuoteState state = {.after_separator = next == text.data || next[-1] == dialect.delimiter ||
+                                               next[-1] == dialect.line_end};
+        for (bool goes_on = true; goes_on && marking.offset < marking.marks.size;)
+            goes_on = mark_chunk(dialect, text.data, &marking, &state) || state.is_inside ||
+                      state.after_cr;
     }
-    marks.fields = (size_t)(out - starts);
-    return marks;
+    marking.marks.fields = (size_t)(marking.out - starts);
+    return marking.marks;
 }

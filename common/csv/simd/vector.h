@@ -10,6 +10,10 @@
 #define KERNEL
 #endif
 
+#if VECTOR_SIZE == 32
+#include <immintrin.h>
+#endif
+
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the kernels read text as words");
 
 #define KERNEL_PART static ALWAYS_INLINE KERNEL
@@ -51,8 +55,18 @@ KERNEL_PART Words load_words(const void *at)
 
 KERNEL_PART bool is_zero(Words words)
 {
-    uint64_t bits = 0;
-    for (size_t lane = 0; lane < LANES; lane++)
-        bits |= words[lane];
-    return !bits;
+#if VECTOR_SIZE == 32
+    return _mm256_testz_si256((__m256i)words, (__m256i)words);
+#else
+    return !(words[0] | words[1]);
+#endif
+}
+
+KERNEL_PART bool has_byte(const char *chunk, char byte)
+{
+    Words same = {0};
+#pragma GCC unroll 4
+    for (size_t offset = 0; offset < CHUNK_SIZE; offset += VECTOR_SIZE)
+        same |= (Words)((Bytes)load_words(chunk + offset) == (uint8_t)byte);
+    return !is_zero(same);
 }
