@@ -139,14 +139,6 @@ static void add_rounded(BinCounter *counter, uint64_t value_us, uint64_t count)
     }
 }
 
-/* The time in milliseconds if it is a whole number of them, and else a huge number: multiplying by
- * the inverse of 125 divides exactly or scatters, and the rotation does the same for 8. */
-static uint64_t exact_ms(uint64_t value_us)
-{
-    const uint64_t product = value_us * UINT64_C(0x1cac083126e978d5);
-    return product >> 3 | product << 61;
-}
-
 void bin_counter_add_values(BinCounter *counter, const uint64_t *values_us, size_t count)
 {
     uint64_t *counts = counter->whole.counts, *used = counter->whole.used;
@@ -162,6 +154,21 @@ void bin_counter_add_values(BinCounter *counter, const uint64_t *values_us, size
         all_bits |= ms;
     }
     counter->whole.highest = MAX(counter->whole.highest, all_bits);
+}
+
+void bin_counter_add_counts(BinCounter *counter, const uint32_t *counts_by_ms, size_t size)
+{
+    Dense *whole = &counter->whole;
+    for (size_t word = 0; word < size / WORD_BITS; word++) {
+        const uint32_t *from = counts_by_ms + word * WORD_BITS;
+        uint64_t *to = whole->counts + word * WORD_BITS, used = 0;
+        for (unsigned bit = 0; bit < WORD_BITS; bit++) {
+            to[bit] += from[bit];
+            used |= (uint64_t)(from[bit] > 0) << bit;
+        }
+        whole->used[word] |= used;
+    }
+    whole->highest = MAX(whole->highest, size - 1);
 }
 
 /* A step is the distance from the bin before, in units; the first is counted from -1. */

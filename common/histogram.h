@@ -26,12 +26,22 @@ typedef struct {
 
 uint64_t histogram_round(uint64_t value_us);
 
+/* The time in milliseconds if it is a whole number of them, and else a huge number: multiplying by
+ * the inverse of 125 divides exactly or scatters, and the rotation does the same for 8. */
+static inline uint64_t exact_ms(uint64_t value_us)
+{
+    const uint64_t product = value_us * UINT64_C(0x1cac083126e978d5);
+    return product >> 3 | product << 61;
+}
+
 typedef struct BinCounter BinCounter;
 
 BinCounter *bin_counter_new(void);
 void bin_counter_free(BinCounter *counter);
 /* Rounds and counts each value once. Not for a counter that holds packed histograms too. */
 void bin_counter_add_values(BinCounter *counter, const uint64_t *values_us, size_t count);
+/* Likewise, from counts of 0 ms, 1 ms and so on. `size` is a multiple of 64, from 64 to 65,536. */
+void bin_counter_add_counts(BinCounter *counter, const uint32_t *counts_by_ms, size_t size);
 /* `packed` must be valid. */
 void bin_counter_add_packed(BinCounter *counter, Text packed);
 /* Returns what was counted and empties the counter. Valid until it is next drained, also by a

@@ -100,7 +100,7 @@ ReduceSettings reduce_settings_default(void)
         .threads = (uint32_t)parallel_core_count(),
         .memory_limit = 1024 * MIB,
         .skip_limit = {.rows = 10, .parts_per_million = PPM_PER_PERCENT},
-        .block_size = 256 * KIB,
+        .block_size = 128 * KIB,
     };
 }
 

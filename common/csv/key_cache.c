@@ -16,6 +16,7 @@ void key_cache_reset(KeyCache *cache)
     free(cache->buckets);
     set_buckets(cache, LEAST_BUCKETS);
     arena_reset(&cache->arena);
+    memset(cache->spans, 0, sizeof cache->spans);
     cache->span_count = cache->entry_count = 0;
 }
 

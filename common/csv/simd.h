@@ -9,8 +9,9 @@
 
 enum {
     CSV_PADDING = 128,
-    CSV_MARK_LIMIT = 32768, /* bytes in one call of `mark`, so that offsets fit 16 bits */
-    CSV_VALUE_SLACK = 8,    /* values that a kernel may write past the last row's */
+    CSV_MARK_LIMIT = 32768,  /* bytes in one call of `mark`, so that offsets fit 16 bits */
+    CSV_KEY_ROW_LIMIT = 256, /* rows in one call of `find_keys` */
+    CSV_VALUE_SLACK = 8,     /* values that a kernel may write past the last row's */
 };
 
 /* In the place of a value that is not plain. */
@@ -62,7 +63,7 @@ typedef struct {
     /* These two are false if any value is CSV_NOT_PLAIN. */
     bool (*parse_numbers)(CsvRows rows, const CsvNumbers *numbers, uint64_t *values);
     bool (*parse_stamps)(CsvRows rows, const CsvStamps *stamps, uint64_t *values);
-    /* The cached value of each row's key, or null. The last row's key stays in the cache's
+    /* The cached value of each row's key, or null. The key of a single row stays in the cache's
      * `probe`, for key_cache_add. */
     void (*find_keys)(CsvRows rows, KeyCache *cache, void **values);
 } CsvKernels;

@@ -7,6 +7,7 @@
 #define TALLY_MEMORY_BASE (4 * MIB)
 #define CACHE_MEMORY_BASE (4 * MIB)
 enum { TALLY_MEMORY_PER_LABEL = 512, CACHE_MEMORY_PER_LABEL = 2048 };
+#define TALLY_MEMORY_LIMIT (48 * MIB)
 #define CACHE_MEMORY_LIMIT (128 * MIB)
 
 Collector *collector_new(CollectorShared shared)
@@ -205,11 +206,12 @@ bool collector_note_fault(Collector *collector, const RowFault *fault, const cha
 
 bool collector_flush(Collector *collector, Error *error)
 {
+    collector->unflushed_rows = 0;
     return flush_tallies(&collector->flusher, &collector->tallies, collector->naming.labels,
                          collector->store, error);
 }
 
-bool collector_tidy(Collector *collector, Error *error)
+bool collector_tidy(Collector *collector, size_t rows, Error *error)
 {
     const size_t labels = label_table_count(collector->naming.labels);
     const size_t tally_limit =
@@ -217,7 +219,9 @@ bool collector_tidy(Collector *collector, Error *error)
     collector->cache_limit =
         MIN(CACHE_MEMORY_BASE + labels * CACHE_MEMORY_PER_LABEL, CACHE_MEMORY_LIMIT);
     const bool is_cache_full = naming_memory(&collector->naming) > collector->cache_limit;
-    if ((is_cache_full || collector->tallies.arena.used > tally_limit) &&
+    collector->unflushed_rows += rows;
+    if ((is_cache_full || collector->tallies.arena.used > tally_limit ||
+         collector->unflushed_rows > TALLY_ROW_LIMIT) &&
         !collector_flush(collector, error))
         return false;
     if (is_cache_full) {

@@ -16,6 +16,7 @@ typedef struct {
     const ReduceSettings *settings;
     WindowStore *store;
     TallyTable tallies;
+    uint64_t unflushed_rows;
     Series start_delays;
     Naming naming;
     Flusher flusher;
@@ -51,8 +52,8 @@ MUST_CHECK bool collector_add_threads(Collector *collector, const SampleRules *r
 MUST_CHECK bool collector_note_fault(Collector *collector, const RowFault *fault, const char *name,
                                      uint64_t line, Error *error);
 
-/* Call this every few hundred rows: it keeps the memory in bounds. */
-MUST_CHECK bool collector_tidy(Collector *collector, Error *error);
+/* Call this after every few thousand `rows` at most: it keeps the memory in bounds. */
+MUST_CHECK bool collector_tidy(Collector *collector, size_t rows, Error *error);
 MUST_CHECK bool collector_flush(Collector *collector, Error *error);
 
 /* The rest are the steps that the quick path shares with collector_add. */

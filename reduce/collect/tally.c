@@ -1,6 +1,7 @@
 #include "reduce/collect/tally.h"
 
 enum { FIRST_CHUNK = 2, LARGEST_CHUNK = 256, LEAST_SLOTS = 1024 };
+enum { LEAST_RANGE_MS = 256, LARGEST_RANGE_MS = 4096 };
 
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 
@@ -19,9 +20,39 @@ static void add_chunk(TallyTable *table, Tally *tally, size_t capacity)
     tally->end = chunk->times_us + capacity;
 }
 
+static void start_counting(TallyTable *table, Tally *tally, size_t counted_ms)
+{
+    const size_t size = counted_ms * sizeof *tally->counts;
+    tally->counts = memset(arena_take(&table->arena, size), 0, size);
+    tally->counted_ms = counted_ms;
+}
+
+/* Enough for nearly all times like those in the chunk; 0 if too many could not be counted. */
+static size_t range_to_count(const TimeChunk *chunk)
+{
+    for (size_t range_ms = LEAST_RANGE_MS; range_ms <= LARGEST_RANGE_MS; range_ms *= 2) {
+        size_t outside = 0;
+        for (size_t i = 0; i < chunk->capacity; i++)
+            outside += exact_ms(chunk->times_us[i]) >= range_ms;
+        if (outside <= chunk->capacity / 128)
+            return range_ms;
+        if (outside == chunk->capacity && exact_ms(chunk->times_us[0]) > UINT32_MAX)
+            break;
+    }
+    return 0;
+}
+
 void tally_grow(TallyTable *table, Tally *tally)
 {
-    add_chunk(table, tally, MIN(4 * tally->chunk->capacity, LARGEST_CHUNK));
+    const TimeChunk *full = tally->chunk;
+    const bool has_become_busy =
+        full->capacity == LARGEST_CHUNK && full->earlier->capacity < LARGEST_CHUNK;
+    const size_t range_ms = has_become_busy ? range_to_count(full) : 0;
+    if (has_become_busy)
+        tally->series->counted_ms = (uint16_t)range_ms;
+    if (range_ms && !tally->counts)
+        start_counting(table, tally, range_ms);
+    add_chunk(table, tally, MIN(4 * full->capacity, LARGEST_CHUNK));
 }
 
 uint32_t hash_window(int64_t window_start_us)
@@ -71,11 +102,33 @@ Tally *tally_find(TallyTable *table, Series *series, int64_t window_start_us)
     while (3 * table->all.count >= table->slot_count)
         grow_slots(table);
     Tally **slot = probe(table, series, window_start_us);
-    if (!*slot)
+    if (!*slot) {
         *slot = tally_new(table, series, window_start_us);
+        if (series->counted_ms)
+            start_counting(table, *slot, series->counted_ms);
+    }
     if (window_start_us != WINDOW_UNDATED)
         series->recent = *slot;
     return *slot;
+}
+
+static Times add_counts(const Tally *tally, BinCounter *counter)
+{
+    size_t end = tally->counted_ms, first = 0;
+    while (end && !tally->counts[end - 1])
+        end--;
+    if (!end)
+        return (Times){.min_us = UINT64_MAX};
+    while (!tally->counts[first])
+        first++;
+    Times times = {.min_us = first * US_PER_MS, .max_us = (end - 1) * US_PER_MS};
+    for (size_t ms = first; ms < end; ms++) {
+        times.count += tally->counts[ms];
+        times.sum_us += ms * tally->counts[ms];
+    }
+    times.sum_us *= US_PER_MS;
+    bin_counter_add_counts(counter, tally->counts, (end + 63) / 64 * 64);
+    return times;
 }
 
 Times tally_times(const Tally *tally, BinCounter *counter, Arena *arena)
@@ -84,7 +137,7 @@ Times tally_times(const Tally *tally, BinCounter *counter, Arena *arena)
         return (Times){.count = tally->batched,
                        .batched = tally->batched,
                        .sum_us = tally->chunk->times_us[0]};
-    Times times = {.min_us = UINT64_MAX};
+    Times times = add_counts(tally, counter);
     for (const TimeChunk *chunk = tally->chunk; chunk; chunk = chunk->earlier) {
         const size_t count =
             chunk == tally->chunk ? (size_t)(tally->next - chunk->times_us) : chunk->capacity;
@@ -98,6 +151,9 @@ Times tally_times(const Tally *tally, BinCounter *counter, Arena *arena)
         times.sum_us = add_saturating(times.sum_us, sum_us);
         bin_counter_add_values(counter, chunk->times_us, count);
     }
+    /* Such as a window's stragglers, or a load that has ebbed. */
+    if (tally->counts && times.count < LARGEST_CHUNK / 4)
+        tally->series->counted_ms = 0;
     times.histogram = arena_copy(arena, bin_counter_pack(counter));
     return times;
 }

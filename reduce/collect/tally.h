@@ -15,6 +15,7 @@ typedef struct {
     bool has_failed, is_transaction;
     bool is_start_delay;        /* it holds no samples, but their waits */
     uint8_t totals;             /* a VALUE_BIT for each that its rows have */
+    uint16_t counted_ms;        /* for its next tally, if the last one was busy */
     uint32_t last_message_hash; /* before masking */
     Label label;
     Text code, message;
@@ -30,7 +31,9 @@ typedef struct TimeChunk {
 struct Tally {
     int64_t window_start_us;
     uint32_t window_hash;
-    uint32_t batched;     /* if not 0, its one time is the sum of so many samples */
+    uint32_t batched;  /* if not 0, its one time is the sum of so many samples */
+    size_t counted_ms; /* a busy tally counts whole milliseconds below this, and lists the rest */
+    uint32_t *counts;
     uint64_t *next, *end; /* room in `chunk` */
     Span span;
     uint64_t totals[TOTAL_KINDS];
@@ -45,10 +48,10 @@ typedef struct {
     size_t slot_count;
 } TallyTable;
 
-/* Totals below this can be added plainly, as no tally lives to see 2^23 of them. A row with a
- * larger one gets a tally of its own. */
+/* Totals below the first limit can be added plainly, since tallies are flushed soon after the
+ * second. A row with a larger one gets a tally of its own. */
 #define TALLY_VALUE_LIMIT (UINT64_C(1) << 40)
-#define TALLY_MEMORY_LIMIT (48 * MIB)
+#define TALLY_ROW_LIMIT (UINT64_C(1) << 22)
 
 uint32_t hash_window(int64_t window_start_us);
 
@@ -68,6 +71,11 @@ void tally_grow(TallyTable *table, Tally *tally);
 
 static ALWAYS_INLINE void tally_add_time(TallyTable *table, Tally *tally, uint64_t time_us)
 {
+    const uint64_t ms = exact_ms(time_us);
+    if (ms < tally->counted_ms) {
+        tally->counts[ms]++;
+        return;
+    }
     if (UNLIKELY(tally->next == tally->end))
         tally_grow(table, tally);
     *tally->next++ = time_us;

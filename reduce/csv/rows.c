@@ -132,7 +132,7 @@ bool rows_count(RowReader *reader, const Split *split, size_t first, uint64_t *l
         *line += piece->lines;
         const bool is_good = piece_is_header(split, i) ? count_header(reader, table + 1, error)
                                                        : count_piece(reader, split, piece, error);
-        if (!is_good || !collector_tidy(collector, error))
+        if (!is_good || !collector_tidy(collector, MAX(piece->rows, 1), error))
             return false;
     }
     return true;

@@ -5,7 +5,7 @@
 #include "reduce/collect/collector.h"
 #include "reduce/csv/split.h"
 
-enum { BATCH_ROWS = 256 };
+enum { BATCH_ROWS = CSV_KEY_ROW_LIMIT };
 
 /* One thread's state while it reads one input. */
 typedef struct {

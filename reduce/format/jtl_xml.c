@@ -129,7 +129,7 @@ static bool take_sample(void *context, const SampleFields *fields)
     Route route;
     return (collector_add(collector, &state->rules, fields, &route, &fault) ||
             note_fault(state, &fault)) &&
-           collector_tidy(collector, state->error);
+           collector_tidy(collector, 1, state->error);
 }
 
 /* Expat has stopped: at the end of the text, at damage, or because a handler told it to. */

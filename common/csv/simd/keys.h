@@ -121,15 +121,23 @@ static KERNEL __attribute__((noinline)) void *find_any_key(KeyCache *cache, cons
     return look_up(buckets_of(cache), &key, cache->probe.hash);
 }
 
-/* With short spans and a known number of them, the same key is built in registers. */
+/* With short spans and a known number of them, the same key is built in registers. The first
+ * span's size has a pass of its own: shorter chains let the CPU overlap more rows. */
 KERNEL_PART void find_short_keys(CsvRows rows, KeyCache *cache, size_t span_count, void **values)
 {
-    KeySpan spans[3];
-    memcpy(spans, cache->spans, sizeof spans);
+    const KeySpan spans[3] = {
+        cache->spans[0],
+        {cache->spans[1].first_column, cache->spans[1].end_column, false},
+        {cache->spans[2].first_column, cache->spans[2].end_column, false},
+    };
     const Buckets buckets = buckets_of(cache);
+    Text firsts[CSV_KEY_ROW_LIMIT];
     const uint16_t *starts = rows.starts;
+    for (size_t row = 0; row < rows.count; row++, starts += rows.columns)
+        firsts[row] = span_text(rows.text, starts, spans[0]);
+    starts = rows.starts;
     for (size_t row = 0; row < rows.count; row++, starts += rows.columns) {
-        const Text first = span_text(rows.text, starts, spans[0]);
+        const Text first = firsts[row];
         const Text second = span_text(rows.text, starts, spans[1]);
         const Text third = span_count > 2 ? span_text(rows.text, starts, spans[2]) : (Text){0};
         if (UNLIKELY(first.size > FIRST_SPAN_SIZE || second.size > VECTOR_SIZE ||
@@ -149,9 +157,11 @@ KERNEL_PART void find_short_keys(CsvRows rows, KeyCache *cache, size_t span_coun
 
 static KERNEL void find_keys(CsvRows rows, KeyCache *cache, void **values)
 {
-    if (rows.count > 1 && cache->span_count == 2) {
+    const bool may_be_short =
+        rows.count > 1 && !cache->spans[1].drops_last_number && !cache->spans[2].drops_last_number;
+    if (may_be_short && cache->span_count == 2) {
         find_short_keys(rows, cache, 2, values);
-    } else if (rows.count > 1 && cache->span_count == 3) {
+    } else if (may_be_short && cache->span_count == 3) {
         find_short_keys(rows, cache, 3, values);
     } else {
         for (size_t row = 0; row < rows.count; row++)
