@@ -17,7 +17,6 @@ KERNEL_PART uint64_t prefix_xor(uint64_t bits)
     return prefix_xor_by_clmul(bits);
 }
 
-#define HAS_OWN_PUT_STARTS
 KERNEL_PART uint16_t *put_starts(uint16_t *out, uint64_t separators, size_t offset)
 {
     static const uint16_t after[32] = {1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11,

@@ -4,8 +4,8 @@
 
 #include "common/csv/simd.h"
 
-extern const CsvKernels csv_kernels_portable, csv_kernels_avx2, csv_kernels_avx512,
-    csv_kernels_neon;
+extern const CsvKernels csv_kernels_portable, csv_kernels_avx2, csv_kernels_avx2_pext,
+    csv_kernels_avx512, csv_kernels_neon;
 
 static const struct {
     const CsvKernels *kernels;
@@ -13,8 +13,7 @@ static const struct {
 } sets[] = {
     {&csv_kernels_portable, false},
 #ifdef __x86_64__
-    {&csv_kernels_avx2, false},
-    {&csv_kernels_avx512, true},
+    {&csv_kernels_avx2, false},     {&csv_kernels_avx2_pext, false}, {&csv_kernels_avx512, true},
 #endif
 #ifdef __aarch64__
     {&csv_kernels_neon, false},
@@ -48,7 +47,7 @@ const CsvKernels *csv_kernels_at(size_t index)
 /* The best of a few tries at marking some rows, in nanoseconds. */
 static int64_t time_marking(const CsvKernels *kernels)
 {
-    enum { SIZE = 8192, TRIES = 40 };
+    enum { SIZE = 8192, TRIES = 16 };
     static const char row[] =
         "1700000000000,297,checkout,200,OK,Users 1-1,text,true,,3677,641,1,1,null,280,0,0\n";
     char text[SIZE + CSV_PADDING];
@@ -81,6 +80,6 @@ bool csv_kernels_choose(const CsvKernels **kernels, Error *error)
     }
     return *kernels || error_usage(error,
                                    "TSPIPE_SIMD=%s: this machine has no such instruction set; "
-                                   "the names are portable, avx2, avx512 and neon",
+                                   "the names are portable, avx2, avx2_pext, avx512 and neon",
                                    wanted);
 }

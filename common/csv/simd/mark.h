@@ -3,11 +3,6 @@
 
 #include "common/csv/simd/vector.h"
 
-typedef uint16_t EightOffsets __attribute__((vector_size(16)));
-
-/* For each byte of a mask and each value of it, one more than the place of each set bit. */
-extern uint16_t csv_offsets_after_bits[8][256][8];
-
 /* What one chunk leaves to the next; each is 0 or 1. */
 typedef struct {
     uint64_t is_inside; /* of quotes */
@@ -33,26 +28,6 @@ KERNEL_PART Quoting follow_quotes(CsvDialect dialect, const char *chunk, uint64_
     *state = (QuoteState){inside >> 63, separators >> 63, closers >> 63, crs >> 63};
     return (Quoting){inside, (quotes & inside & ~may_open) | (must_separate & ~separators)};
 }
-
-#ifndef HAS_OWN_PUT_STARTS
-/* A table, not a loop over the bits: the time is then the same for any text, with no branch. */
-KERNEL_PART uint16_t *put_starts(uint16_t *out, uint64_t separators, size_t offset)
-{
-    const EightOffsets base = (EightOffsets){0} + (uint16_t)offset;
-#pragma GCC unroll 8
-    for (unsigned byte = 0; byte < 8; byte++) {
-        /* The byte times the size of an entry, in one rotation. */
-        const unsigned turn = (8 * byte + 60) % 64;
-        const uint64_t place = (separators >> turn | separators << (64 - turn)) & 0xff0;
-        EightOffsets starts;
-        memcpy(&starts, (const char *)csv_offsets_after_bits[byte] + place, sizeof starts);
-        starts += base;
-        memcpy(out, &starts, sizeof starts);
-        out += __builtin_popcountll(place);
-    }
-    return out;
-}
-#endif
 
 typedef struct {
     CsvMarks marks;

@@ -21,6 +21,11 @@ KERNEL_PART uint64_t prefix_xor(uint64_t bits)
     return prefix_xor_by_shifts(bits);
 }
 
+KERNEL_PART uint16_t *put_starts(uint16_t *out, uint64_t separators, size_t offset)
+{
+    return put_starts_by_table(out, separators, offset);
+}
+
 static bool is_supported(void)
 {
     return true;

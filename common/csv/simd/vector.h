@@ -1,5 +1,5 @@
 /* What the kernels are written in: the compiler's generic vectors. A file for an instruction set
- * defines VECTOR_SIZE and KERNEL (its function attributes), includes this, defines the two
+ * defines VECTOR_SIZE and KERNEL (its function attributes), includes this, defines the three
  * functions declared below, and then includes kernels.h. */
 #pragma once
 
@@ -31,6 +31,8 @@ enum { LANES = VECTOR_SIZE / 8, CHUNK_SIZE = 64 };
 KERNEL_PART uint64_t find_byte(const char *chunk, char byte);
 /* Bit i is the parity of bits 0 to i. */
 KERNEL_PART uint64_t prefix_xor(uint64_t bits);
+/* Appends offset + i + 1 for each set bit i. It may write up to CHUNK_SIZE values in all. */
+KERNEL_PART uint16_t *put_starts(uint16_t *out, uint64_t separators, size_t offset);
 
 KERNEL_PART uint64_t prefix_xor_by_shifts(uint64_t bits)
 {
@@ -69,4 +71,27 @@ KERNEL_PART bool has_byte(const char *chunk, char byte)
     for (size_t offset = 0; offset < CHUNK_SIZE; offset += VECTOR_SIZE)
         same |= (Words)((Bytes)load_words(chunk + offset) == (uint8_t)byte);
     return !is_zero(same);
+}
+
+typedef uint16_t EightOffsets __attribute__((vector_size(16)));
+
+/* For each byte of a mask and each value of it, one more than the place of each set bit. */
+extern uint16_t csv_offsets_after_bits[8][256][8];
+
+/* A table, not a loop over the bits: the time is then the same for any text, with no branch. */
+KERNEL_PART uint16_t *put_starts_by_table(uint16_t *out, uint64_t separators, size_t offset)
+{
+    const EightOffsets base = (EightOffsets){0} + (uint16_t)offset;
+#pragma GCC unroll 8
+    for (unsigned byte = 0; byte < 8; byte++) {
+        /* The byte times the size of an entry, in one rotation. */
+        const unsigned turn = (8 * byte + 60) % 64;
+        const uint64_t place = (separators >> turn | separators << (64 - turn)) & 0xff0;
+        EightOffsets starts;
+        memcpy(&starts, (const char *)csv_offsets_after_bits[byte] + place, sizeof starts);
+        starts += base;
+        memcpy(out, &starts, sizeof starts);
+        out += __builtin_popcountll(place);
+    }
+    return out;
 }
