@@ -9,7 +9,7 @@
 #include "common/version.h"
 
 /* What getopt returns for a long option is this plus the index of its row. */
-enum { CODE_VERSION = 256, CODE_FIRST_ROW };
+enum { CODE_VERSION = 256, CODE_COMPLETIONS, CODE_FIRST_ROW };
 
 typedef struct {
     const Option *option;
@@ -40,6 +40,8 @@ static Table build_table(const Command *command, void *settings)
     }
     LIST_PUSH(&table.long_options, (struct option){"help", no_argument, NULL, 'h'});
     LIST_PUSH(&table.long_options, (struct option){"version", no_argument, NULL, CODE_VERSION});
+    LIST_PUSH(&table.long_options,
+              (struct option){"completions", no_argument, NULL, CODE_COMPLETIONS});
     LIST_PUSH(&table.long_options, (struct option){0});
     return table;
 }
@@ -88,6 +90,9 @@ OptionsResult options_parse(const Command *command, int argc, char **argv, void 
             result = OPTIONS_ANSWERED;
         } else if (code == CODE_VERSION) {
             printf("%s (tspipe) %s\n", command->name, TSPIPE_VERSION);
+            result = OPTIONS_ANSWERED;
+        } else if (code == CODE_COMPLETIONS) {
+            options_print_completions(command, stdout);
             result = OPTIONS_ANSWERED;
         } else if (!apply(&table, code, argv[optind - 1], error)) {
             result = OPTIONS_WRONG;

@@ -1,4 +1,5 @@
-/* Command lines. An option is one table row, which drives parsing, its range check and --help. */
+/* Command lines. An option is one table row, which drives parsing, its range check, --help
+ * and completion. */
 #pragma once
 
 #include "common/error.h"

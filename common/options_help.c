@@ -2,6 +2,12 @@
 
 enum { HELP_COLUMN = 28, LINE_WIDTH = 80 };
 
+static const Option STANDARD_OPTIONS[] = {
+    {.name = "help", .letter = 'h', .help = "print this help"},
+    {.name = "version", .help = "print the version"},
+    {0},
+};
+
 /* Continues a line that has reached `indent`, and wraps to the same place. */
 static void print_wrapped(FILE *out, Text text, int indent)
 {
@@ -53,7 +59,36 @@ void options_print_help(const Command *command, FILE *out)
             print_option(out, option);
     }
     fputc('\n', out);
-    print_option(out, &(Option){.name = "help", .letter = 'h', .help = "print this help"});
-    print_option(out, &(Option){.name = "version", .help = "print the version"});
+    for (const Option *option = STANDARD_OPTIONS; option->name; option++)
+        print_option(out, option);
     fprintf(out, "\nExamples:\n%s", command->examples);
+}
+
+static const char *completion_kind(const Option *option)
+{
+    if (!option->value_name)
+        return "flag";
+    if (option->choice)
+        return "choice";
+    if (text_starts_with(text_of(option->value_name), TEXT("FILE")))
+        return "file";
+    return strcmp(option->value_name, "DIR") == 0 ? "directory" : "text";
+}
+
+static void print_completions(const Option *options, FILE *out)
+{
+    for (const Option *option = options; option->name; option++) {
+        fprintf(out, "%s:%s:%s:", option->name, (const char[]){option->letter, 0},
+                completion_kind(option));
+        for (size_t i = 0; option->choice && option->choice(i); i++)
+            fprintf(out, "%s%s", i ? " " : "", option->choice(i));
+        fprintf(out, ":%s\n", option->help);
+    }
+}
+
+void options_print_completions(const Command *command, FILE *out)
+{
+    for (const OptionGroup *group = command->groups; group->options; group++)
+        print_completions(group->options, out);
+    print_completions(STANDARD_OPTIONS, out);
 }
