@@ -1,10 +1,10 @@
 #include "common/summary/double_count.h"
 
-void footprints_add(FootprintList *list, const char *name, const WorkerList *workers)
+static void add_footprint(FootprintList *list, const char *name, Footprint footprint,
+                          const Worker *workers, size_t count)
 {
-    Footprint footprint = {.span = SPAN_EMPTY};
-    for (size_t i = 0; i < workers->count; i++) {
-        const Worker *worker = &workers->items[i];
+    footprint.span = SPAN_EMPTY;
+    for (const Worker *worker = workers; worker < workers + count; worker++) {
         footprint.samples = add_saturating(footprint.samples, worker->samples);
         footprint.failures = add_saturating(footprint.failures, worker->failures);
         footprint.checksum += worker->checksum;
@@ -14,6 +14,16 @@ void footprints_add(FootprintList *list, const char *name, const WorkerList *wor
         footprint.name = memory_copy_string(name);
         LIST_PUSH(list, footprint);
     }
+}
+
+void footprints_add(FootprintList *list, const char *name, const WorkerList *workers)
+{
+    const size_t input = list->count;
+    if (workers->count)
+        add_footprint(list, name, (Footprint){.input = input}, workers->items, workers->count);
+    for (size_t i = 0; workers->count > 1 && i < workers->count; i++)
+        add_footprint(list, name, (Footprint){.input = input, .is_part = true}, &workers->items[i],
+                      1);
 }
 
 /* The end is left out: it moves with IdleTime, which a copy in another format may lack. */
@@ -39,9 +49,11 @@ bool footprints_check(FootprintList *list, const char *way_out, Error *error)
     LIST_SORT(list, compare_footprints);
     for (size_t i = 0; i < list->count; i++) {
         const Footprint *next = &list->items[i];
-        if (i && compare_samples(next - 1, next) == 0)
+        if (i && next[-1].input != next->input && compare_samples(next - 1, next) == 0)
             return error_set(error, "%s and %s hold the same samples, which would count twice; %s",
                              next[-1].name, next->name, way_out);
+        if (next->is_part)
+            continue;
         const Footprint **first = next->failures == next->samples ? &errors_only : &full;
         if (!*first || strcmp(next->name, (*first)->name) < 0)
             *first = next;

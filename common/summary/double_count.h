@@ -9,6 +9,8 @@ typedef struct {
     char *name;
     uint64_t samples, failures, checksum;
     Span span;
+    size_t input; /* the same for an input and its parts */
+    bool is_part; /* one of several workers, which another input may hold alone */
 } Footprint;
 
 /* Zeroed when empty. */
