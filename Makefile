@@ -15,6 +15,8 @@ announce = $(if $(V),,@$(if $(call has_flag,s),,echo '$1';))
 
 PARTS := $(patsubst %/main.c,%,$(wildcard */main.c))
 PROGRAMS := $(PARTS:%=$(BUILD)/bin/ts-%)
+# Laid out as when installed, since ts-report and results.mk find each other by relative paths.
+SHARED_FILES := $(patsubst report/make/%,$(BUILD)/share/tspipe/%,$(wildcard report/make/*))
 
 installed = $(shell $(PKG_CONFIG) --exists $1 2>/dev/null && echo $1)
 MSGPACK := $(or $(call installed,msgpack-c),msgpack)
@@ -40,10 +42,12 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %/main.c,$(call sources,$
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
 
-all: $(PROGRAMS)
+all: $(PROGRAMS) $(SHARED_FILES)
 
+demo: DEMO := ts-replay testdata/shop.trace.csv | ts-reduce | ts-merge | ts-report
 demo: all
-	cd $(BUILD)/bin && ./ts-replay $(CURDIR)/testdata/shop.trace.csv | ./ts-reduce | ./ts-merge | ./ts-report
+	@echo '$(DEMO)'
+	@PATH='$(abspath $(BUILD))/bin':$$PATH; $(DEMO)
 
 # Rewritten only when the flags change, so that everything is then compiled again.
 $(BUILD)/flags: export FLAGS = $(filter-out -Werror,$(COMPILE)) $(LDFLAGS)
@@ -67,8 +71,12 @@ $(BUILD)/bin/ts-%: $(BUILD)/obj/%/main.o $(BUILD)/lib/%.a $(BUILD)/lib/common.a
 	@mkdir -p $(@D)
 	$(LINK)
 
+$(BUILD)/share/tspipe/%: report/make/%
+	@mkdir -p $(@D)
+	@cp $< $@
+
 clean:
 	rm -rf $(BUILD)
 
-include tests/tests.mk .make/deps.mk .make/lint.mk
+include tests/tests.mk .make/deps.mk .make/install.mk .make/lint.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

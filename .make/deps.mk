@@ -2,12 +2,12 @@
 
 groups.install := install
 groups.man := install
-groups.dist := dist
 groups.deb := install deb
-groups.test := test install deb
+groups.test := test install
+groups.test-install := test install deb
 groups.conformance := test
 groups.test-arm64 := test arm64
-groups.test-cluster := cluster install
+groups.test-cluster := cluster
 groups.lint := test lint
 groups.format := lint
 groups.fuzz := clang
