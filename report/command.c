@@ -85,6 +85,8 @@ static const Option output_options[] = {
      .offset = IN_SETTINGS(top), .min = 1},
     {"save-summaries", 's', NULL, "also write intervals_summary.json and peak_summary.json",
      option_flag, .offset = IN_SETTINGS(saves_summaries)},
+    {"makefile", 0, NULL, "print a Makefile that turns a directory of results into reports",
+     option_flag, .offset = IN_COMMAND(wants_makefile)},
     {0},
 };
 

@@ -9,6 +9,7 @@ typedef struct {
     const char *output_path;
     uint32_t format; /* an index of renderer_at, if it was given */
     bool is_trend;
+    bool wants_makefile;
     const Renderer *renderer;
 } ReportCommand;
 

@@ -1,6 +1,7 @@
 #include "report/run.h"
 
 #include "common/output.h"
+#include "report/makefile.h"
 #include "report/render/saved_summaries.h"
 
 static void tell_notes(const NoteList *notes, const char *name)
@@ -53,12 +54,19 @@ static bool run_trend(const ReportCommand *command, Output *output, Error *error
     return is_built && output_commit(output, error);
 }
 
+static bool run_makefile(const ReportCommand *command, Output *output, Error *error)
+{
+    return output_open(output, command->output_path, error) &&
+           makefile_write(output->stream, error) && output_commit(output, error);
+}
+
 bool report_run(const ReportCommand *command, Verdict *verdict, Error *error)
 {
     Output output = {0};
     *verdict = VERDICT_PASS;
-    const bool is_done = command->is_trend ? run_trend(command, &output, error)
-                                           : run_report(command, &output, verdict, error);
+    const bool is_done = command->wants_makefile ? run_makefile(command, &output, error)
+                         : command->is_trend     ? run_trend(command, &output, error)
+                                                 : run_report(command, &output, verdict, error);
     output_close(&output);
     return is_done;
 }

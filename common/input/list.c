@@ -33,6 +33,12 @@ static bool is_first_visit(Walk *walk, const struct stat *status)
     return intern(&walk->directories, (Text){(const char *)key, sizeof key}) == known;
 }
 
+/* results.mk keeps its own files in .tspipe, and naming each as passed over would be noise. */
+static bool is_never_input(const char *name)
+{
+    return strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || strcmp(name, ".tspipe") == 0;
+}
+
 static bool push_entries(Walk *walk, const char *path, Error *error)
 {
     DIR *directory = opendir(path);
@@ -41,7 +47,7 @@ static bool push_entries(Walk *walk, const char *path, Error *error)
     const size_t first = walk->pending.count;
     const int size = (int)strlen(path) - (path[strlen(path) - 1] == '/');
     for (const struct dirent *found; errno = 0, (found = readdir(directory));) {
-        if (strcmp(found->d_name, ".") == 0 || strcmp(found->d_name, "..") == 0)
+        if (is_never_input(found->d_name))
             continue;
         const Entry entry = {memory_printf("%.*s/%s", size, path, found->d_name), found->d_type};
         if (skip_matches(&walk->settings->skip, entry.path, (size_t)size))

@@ -38,9 +38,9 @@ assert_exit() {
 }
 
 run_tests() {
-    local names=("$@") name folder number=0 failures=0 status
-    ((${#names[@]} > 0)) || mapfile -t names < <(compgen -A function test_)
-    for name in "${names[@]}"; do
+    local test_names=("$@") name folder number=0 failures=0 status
+    ((${#test_names[@]} > 0)) || mapfile -t test_names < <(compgen -A function test_)
+    for name in "${test_names[@]}"; do
         folder=$(mktemp -d)
         # Not inside an `if`, where bash would ignore -e.
         (
