@@ -11,7 +11,7 @@ duckdb="DuckDB $(conda_version duckdb-cli)" polars="Polars $(conda_version polar
 
 # against_peers FILE LIMIT_NAME LIMIT_COMMAND
 against_peers() {
-    compare "$1, $(divide "$(stat -Lc %s "$1")" 1e6 0) MB" \
+    compare "$1, $(megabytes "$1") MB" \
         'ts-reduce | ts-report' "ts-reduce $1 | ts-report" \
         "$duckdb, quantiles" "duckdb-report.sh $1 direct" \
         "$duckdb, counting first" "duckdb-report.sh $1 counted" \

@@ -186,3 +186,51 @@ agree() {
             END { exit wrong || NR == 0 }' >&2 || fail "$name gives another answer"
     done
 }
+
+# answer_of_tallies FILE...: the same answer, worked out from what generate-jtl --tally counted.
+answer_of_tallies() {
+    awk -F '\t' '
+        { requests[$1] += $3 }
+        $2 == "error" { errors[$1] += $3; next }
+        { count[$1, $2] += $3; sum[$1] += $2 * $3 }
+        END {
+            split("50 75 95 99", percents, " ")
+            for (label in requests) {
+                good = requests[label] - errors[label]
+                printf "%s\t%.0f\t%.0f\t%.6f", label, requests[label], errors[label], sum[label] / good
+                seen = ms = 0
+                for (i = 1; i <= 4; i++) {
+                    while (100 * seen < percents[i] * good) seen += count[label, ms++]
+                    printf "\t%d", ms - 1
+                }
+                print ""
+            }
+        }' "$@"
+}
+
+# metered NAME COMMAND...: runs it once, for jobs too long to race. Runs of one NAME add up.
+metered() {
+    command time -a -o "$WORK/meter-$1" -f '%e %U %S %M' "${@:2}"
+}
+
+# meter_of NAME wall|cpu|memory: seconds in all, or the highest peak in MB.
+meter_of() {
+    awk -v kind="$2" '
+        { wall += $1; cpu += $2 + $3; if ($4 > peak) peak = $4 }
+        END { if (kind == "memory") printf "%.0f\n", peak / 1024; else printf "%.2f\n", kind == "cpu" ? cpu : wall }' \
+        "$WORK/meter-$1"
+}
+
+# megabytes FILE...
+megabytes() {
+    divide "$(stat -Lc %s "$@" | awk '{ sum += $1 } END { printf "%.0f", sum }')" 1e6
+}
+
+# meter_row TITLE NAME OUTPUT...: a row for the table that `meters` starts.
+meter_row() {
+    row "$1" "$(meter_of "$2" cpu) s" "$(meter_of "$2" memory) MB" "$(megabytes "${@:3}") MB"
+}
+
+meters() {
+    table Step 'CPU time' 'Peak memory' Output
+}
