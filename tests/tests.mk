@@ -6,9 +6,9 @@ TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
 CLI_TESTS := $(wildcard tests/cli/*/*.sh)
 chosen = $(if $(ONLY),$(foreach test,$1,$(if $(findstring $(ONLY),$(test)),$(test))),$1)
 
-RUN_TESTS = BUILD=$(abspath $(BUILD)) tests/run.sh
+RUN_TESTS = BUILD='$(abspath $(BUILD))' tests/run.sh
 
-.PHONY: test conformance test-cluster test-arm64 fuzz fuzz-targets bench
+.PHONY: test conformance test-cluster test-install test-arm64 fuzz fuzz-targets bench
 
 test: all $(TEST_TOOLS) $(call chosen,$(UNIT_TESTS))
 	@$(RUN_TESTS) $(call chosen,$(UNIT_TESTS) $(CLI_TESTS))
@@ -26,6 +26,9 @@ $(BUILD)/tests/tools/%: $(BUILD)/obj/tests/tools/%.o $$(call objects,tests/tools
 		$(BUILD)/lib/common.a
 	@mkdir -p $(@D)
 	$(LINK)
+
+test-cluster test-install: test-%: all $(TEST_TOOLS)
+	@$(RUN_TESTS) tests/$*.sh
 
 # The real programs and unit tests, built for arm64 and run under qemu-user.
 ARM64 := $(abspath $(BUILD))/arm64
@@ -60,4 +63,4 @@ $(BUILD)/tests/fuzz/%: $(BUILD)/obj/tests/fuzz/%.o $(PARTS:%=$(BUILD)/lib/%.a) $
 # The topics in tests/bench/long/ take many minutes, so they run only when ONLY names them.
 bench: all $(TEST_TOOLS)
 	@for topic in $(call chosen,$(wildcard tests/bench/*.sh $(if $(ONLY),tests/bench/long/*.sh))); \
-		do BUILD=$(abspath $(BUILD)) $$topic || exit; done
+		do BUILD='$(abspath $(BUILD))' $$topic || exit; done
