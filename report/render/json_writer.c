@@ -1,34 +1,7 @@
 #include "report/render/json_writer.h"
 
-#include "common/unicode.h"
+#include "common/json.h"
 #include "report/render/page.h"
-
-static bool is_plain(char byte)
-{
-    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
-}
-
-/* Also escapes what JSON allows but a terminal would obey. */
-static void append_characters(Buffer *page, Text text)
-{
-    while (text.size) {
-        size_t plain = 0;
-        while (plain < text.size && is_plain(text.data[plain]))
-            plain++;
-        buffer_append(page, text_head(text, plain));
-        text = text_after(text, plain);
-        if (!text.size)
-            return;
-        int32_t code;
-        const Text character = unicode_take(&text, &code);
-        if (code == '"' || code == '\\' || code == '\n' || code == '\t')
-            buffer_printf(page, "\\%c", code == '\n' ? 'n' : code == '\t' ? 't' : code);
-        else if (unicode_is_printable(code))
-            buffer_append(page, character);
-        else
-            buffer_printf(page, "\\u%04x", code == UNICODE_INVALID ? 0xfffdU : (unsigned)code);
-    }
-}
 
 static void break_line(Json *json)
 {
@@ -60,7 +33,7 @@ static void write_key(Json *json, Text key, Text ending)
 {
     begin_item(json, NULL);
     buffer_append_byte(&json->page, '"');
-    append_characters(&json->page, key);
+    json_append_characters(&json->page, key);
     buffer_append(&json->page, ending);
     buffer_append(&json->page, TEXT("\": "));
     json->has_key = true;
@@ -106,7 +79,7 @@ void json_text(Json *json, const char *key, Text text)
 {
     begin_item(json, key);
     buffer_append_byte(&json->page, '"');
-    append_characters(&json->page, text);
+    json_append_characters(&json->page, text);
     buffer_append_byte(&json->page, '"');
 }
 
