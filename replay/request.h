@@ -42,6 +42,15 @@ typedef struct {
     uint32_t loader_plus_one; /* the loader that ran it in the recording */
 } Request;
 
+/* Whether it needs --allow-writes. */
+static inline bool request_is_write(const Request *request)
+{
+    const Text method = request->method;
+    return request->operation > OPERATION_READ ||
+           (method.size && !text_is(method, "GET") && !text_is(method, "HEAD") &&
+            !text_is(method, "OPTIONS"));
+}
+
 static inline size_t request_text_size(const Request *request)
 {
     return request->label.size + request->user.size + request->method.size + request->path.size +

@@ -39,6 +39,9 @@ typedef struct {
     bool has_effects;
     /* Optional: whether this --target selects the loader. The first in the table to claim wins. */
     bool (*claims)(const char *target);
+    /* Optional: called once on each host, before its loaders open. A descriptor that it puts in
+     * `*claim` stays open until they have ended. */
+    bool (*reserve)(const char *target, bool allows_writes, int *claim, Error *error);
     /* Optional, as is `close`. A failure, error_usage included, ends the run before it starts. */
     bool (*open)(const LoaderSetup *setup, void **state, Error *error);
 
@@ -60,8 +63,28 @@ typedef struct {
 /* Stamps the end, copies the result and frees the slot. It never calls back into the loader. */
 void job_finish(Job *job);
 
+/* Marks the result as failed. The texts must last until the job is finished. */
+static inline void job_fail(Job *job, const char *code, Text cause)
+{
+    job->result.has_failed = true;
+    job->result.code = text_of(code);
+    job->result.failure = cause;
+}
+
+/* Finishes, as failed, a job that `start` cannot send. */
+static inline void job_refuse(Job *job, const char *cause)
+{
+    job_fail(job, "unsent", text_of(cause));
+    job_finish(job);
+}
+
+/* Raises the limit on open files, and fails if it is still too low for all the slots. */
+MUST_CHECK bool loader_make_room_for_files(const LoaderSetup *setup, uint32_t files_per_slot,
+                                           Error *error);
+
 VariantTable loader_variant;
 /* The loader that --target implies, or null. */
 const LoaderKind *loader_for_target(const char *target);
 
-extern const LoaderKind sleep_loader, null_loader;
+extern const LoaderKind sleep_loader, null_loader, busy_loader, http_loader, file_loader,
+    exec_loader;

@@ -17,6 +17,7 @@ struct Slots {
     SlotsSetup setup;
     const LoaderKind *kind; /* the threads' in place of a loader that blocks */
     void *state;
+    bool refuses_writes; /* a plan may allow them in a trace, and not in the group that it feeds */
     Tickets tickets;
     DueQueue queue;
     LIST(Slot *) made; /* as they are first needed */
@@ -33,6 +34,7 @@ bool slots_open(Slots **slots, const SlotsSetup *setup, Error *error)
     const LoaderKind *kind = setup->kind;
     made->setup = *setup;
     made->kind = kind->run ? &threads_loader : kind;
+    made->refuses_writes = kind->has_effects && !setup->loader.allows_writes;
     made->free_count = setup->loader.slot_count;
     made->full_until_ns = INT64_MIN;
     const LoaderSetup *loader = &made->setup.loader;
@@ -118,7 +120,10 @@ static void start(Slots *slots, Ticket *ticket)
     slot->job.result = (Result){0};
     slot->job.scratch.size = 0;
     slot->job.start_ns = slots->now_ns;
-    slots->kind->start(slots->state, &slot->job);
+    if (UNLIKELY(slots->refuses_writes && request_is_write(&slot->job.request)))
+        job_refuse(&slot->job, "it may change the target; see --allow-writes");
+    else
+        slots->kind->start(slots->state, &slot->job);
     /* A job that is over already has just read the clock. */
     if (slot->ticket)
         read_clock(slots);

@@ -69,15 +69,21 @@ static bool ends_within(pid_t pid, int64_t patience_ns, int *status)
     return true;
 }
 
+void child_append_ending(Buffer *out, int status)
+{
+    if (WIFSIGNALED(status))
+        buffer_printf(out, "signal %d: %s", WTERMSIG(status), strsignal(WTERMSIG(status)));
+    else
+        buffer_printf(out, "exit status %d", WEXITSTATUS(status));
+}
+
 void child_stop(Process *process, int64_t patience_ns, Buffer *ending)
 {
     int status = 0;
     channel_close(&process->control);
     if (ends_within(process->pid, patience_ns, &status)) {
-        if (WIFSIGNALED(status))
-            buffer_printf(ending, "signal %d: %s", WTERMSIG(status), strsignal(WTERMSIG(status)));
-        else if (WEXITSTATUS(status))
-            buffer_printf(ending, "exit status %d", WEXITSTATUS(status));
+        if (status)
+            child_append_ending(ending, status);
         return;
     }
     /* A launcher such as srun needs a moment to end its job. */

@@ -9,3 +9,5 @@ MUST_CHECK bool child_spawn(Process *process, const char *const *arguments, cons
 void child_stop(Process *process, int64_t patience_ns, Buffer *ending);
 /* The path of this program, for free(). */
 MUST_CHECK bool child_find_self(char **path, Error *error);
+/* Puts the status from waitpid into words. */
+void child_append_ending(Buffer *out, int status);

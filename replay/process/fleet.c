@@ -1,10 +1,25 @@
 #include "replay/process/fleet.h"
 
+#include <unistd.h>
+
+static bool reserve_target(Fleet *fleet, const GroupPlan *group, Error *error)
+{
+    int claim = -1;
+    if (group->loader->reserve &&
+        !group->loader->reserve(group->target, group->allows_writes, &claim, error))
+        return false;
+    if (claim >= 0)
+        LIST_PUSH(&fleet->claims, claim);
+    return true;
+}
+
 bool fleet_add_group(Fleet *fleet, const GroupPlan *group, Tickets *tickets, Random *seeds,
                      OutletList *outlets, Error *error)
 {
     const StringList *launchers = &group->launchers;
     const size_t count = launchers->count ? launchers->count : group->process_count;
+    if (!launchers->count && !reserve_target(fleet, group, error))
+        return false;
     for (size_t i = 0; i < count; i++) {
         const LinkSetup setup = {.group = group,
                                  .launcher = launchers->count ? launchers->items[i] : NULL,
@@ -92,6 +107,9 @@ void fleet_free(Fleet *fleet)
         link_close(fleet->links.items[i]);
         free(fleet->links.items[i]);
     }
+    for (size_t i = 0; i < fleet->claims.count; i++)
+        close(fleet->claims.items[i]);
+    free(fleet->claims.items);
     free(fleet->links.items);
     poller_free(&fleet->poller);
     *fleet = (Fleet){0};

@@ -5,7 +5,8 @@
 
 typedef struct {
     LIST(Link *) links;
-    Poller poller; /* others may add to it before a wait */
+    LIST(int) claims; /* on the loaders' targets */
+    Poller poller;    /* others may add to it before a wait */
     bool is_draining;
 } Fleet;
 

@@ -21,12 +21,6 @@ bool http_append_method(Buffer *out, Text method)
     return !text_equal(method, TEXT("CONNECT")) && !text_equal(method, TEXT("PRI"));
 }
 
-bool http_method_reads(Text method)
-{
-    return text_equal(method, TEXT("GET")) || text_equal(method, TEXT("HEAD")) ||
-           text_equal(method, TEXT("OPTIONS"));
-}
-
 /* The size of the part before the first of `stops`. */
 static size_t size_before(Text text, const char *stops)
 {
@@ -103,7 +97,7 @@ void http_append_path(Buffer *out, Text path)
     }
 }
 
-static bool is_token(Text name)
+bool http_is_header_name(Text name)
 {
     for (size_t i = 0; i < name.size; i++) {
         const char byte = name.data[i];
@@ -137,7 +131,7 @@ HeaderRule http_header_rule(Text name, const StringList *kept)
         /* What proxies add, and what makes a server take one request for another. */
         "*forwarded*", "via", "*real[-_]ip", "*client[-_]ip", "*connecting[-_]ip", "x[-_]original*",
         "x[-_]rewrite*", "x[-_]host", "x[-_]*method*"};
-    if (name.size >= HEADER_NAME_LIMIT || !is_token(name))
+    if (name.size >= HEADER_NAME_LIMIT || !http_is_header_name(name))
         return HEADER_UNFIT;
     char string[HEADER_NAME_LIMIT] = {0};
     memcpy(string, name.data, name.size);

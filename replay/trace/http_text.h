@@ -7,7 +7,6 @@
 
 /* Appends it in capitals. False if it is no method that can be replayed. */
 bool http_append_method(Buffer *out, Text method);
-bool http_method_reads(Text method);
 
 /* Takes the scheme, host and fragment off an absolute URL, and leaves other paths as they are.
  * False if the scheme is not http or https. */
@@ -21,6 +20,7 @@ typedef enum {
     HEADER_UNFIT,    /* belongs to the recorded connection, or is ill-formed */
 } HeaderRule;
 
+bool http_is_header_name(Text name);
 HeaderRule http_header_rule(Text name, const StringList *kept);
 /* Appends "Name: value\n", with controls in the value percent-encoded. */
 void http_append_header(Buffer *out, Text name, Text value);

@@ -45,12 +45,6 @@ static uint8_t judge_header(const TraceSettings *settings, Text name)
     return (uint8_t)http_header_rule(name, &settings->kept_headers);
 }
 
-bool request_is_write(const Request *request)
-{
-    return request->operation > OPERATION_READ ||
-           (request->method.size && !http_method_reads(request->method));
-}
-
 static TraceStep clean_request_line(Screen *screen, TraceEntry *entry, Error *error)
 {
     Request *request = &entry->request;

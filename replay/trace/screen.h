@@ -21,5 +21,3 @@ typedef struct {
 /* Rewrites the entry's request, whose texts then last until the next call, or sets its fate. */
 TraceStep screen_entry(Screen *screen, TraceEntry *entry, Tally *tally, Error *error);
 void screen_free(Screen *screen);
-
-bool request_is_write(const Request *request);
