@@ -37,8 +37,9 @@ static ALWAYS_INLINE bool fill_window(Pass *pass, Error *error)
     return true;
 }
 
-static bool set_origin(Pass *pass, int64_t first_ns, Error *error)
+static bool set_origin(Pass *pass, Error *error)
 {
+    const int64_t first_ns = due_queue_first(&pass->order.waiting).due_ns;
     const TraceSettings *settings = pass->settings;
     const MergeFacts facts = merge_facts(pass->merge);
     const int64_t start_ns = facts.has_offsets ? MIN(first_ns, facts.start_ns) : first_ns;
@@ -86,9 +87,9 @@ bool pass_next(Pass *pass, Request *request, bool *has_request, Error *error)
         *has_request = !order_is_empty(&pass->order);
         if (!*has_request)
             return true;
-        order_take(&pass->order, request);
-        if (UNLIKELY(!pass->has_origin) && !set_origin(pass, request->time_ns, error))
+        if (UNLIKELY(!pass->has_origin) && !set_origin(pass, error))
             return false;
+        order_take(&pass->order, request);
         if (request->time_ns < pass->origin_ns) {
             pass->tally->counts[SKIP_BEFORE_START]++;
             continue;
