@@ -2,7 +2,7 @@
  * under JMeter's column names, and the rules here give them their meaning. */
 #pragma once
 
-#include "common/jtl/layout.h"
+#include "common/jtl/fields.h"
 #include "common/summary/model.h"
 #include "common/timestamp.h"
 
@@ -37,11 +37,6 @@ JtlColumn value_column(ValueKind kind);
 /* IdleTime matters only for finding a start from an end. */
 bool value_is_read(const SampleRules *rules, ValueKind kind);
 
-/* A row's values, unquoted, by JtlColumn. `data` is null for a column that the input lacks. */
-typedef struct {
-    Text of[JTL_COLUMNS];
-} SampleFields;
-
 typedef struct {
     int64_t stamp_us; /* 0 if undated */
     uint64_t values[VALUE_KINDS];
@@ -73,13 +68,6 @@ bool sample_parse_stamp(const SampleRules *rules, TimestampParser *parser, Text 
 
 bool sample_parse(const SampleRules *rules, TimestampParser *parser, const SampleFields *fields,
                   Sample *sample, RowFault *fault);
-
-#define TRANSACTION_MESSAGE "Number of samples in transaction"
-
-static inline bool is_transaction_message(Text message)
-{
-    return text_starts_with(message, TEXT(TRANSACTION_MESSAGE));
-}
 
 /* Whether the row is a reading of a server's metric, as the PerfMon plugin saves them. */
 bool looks_like_perfmon(const SampleFields *fields);

@@ -2,7 +2,8 @@
 
 /* Those with the surest marks come first. */
 static const TraceFormat *const formats[] = {
-    &fio_format, &har_format, &native_format, &jtl_csv_format, &access_log_format, &msr_format,
+    &fio_format,     &har_format,        &jtl_xml_format, &native_format,
+    &jtl_csv_format, &access_log_format, &msr_format,
 };
 
 bool trace_format_find(Input *input, const TraceSettings *settings, const TraceFormat **format,

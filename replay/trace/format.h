@@ -50,8 +50,8 @@ typedef struct {
     void (*close)(void *state);
 } TraceFormat;
 
-extern const TraceFormat access_log_format, fio_format, har_format, jtl_csv_format, msr_format,
-    native_format;
+extern const TraceFormat access_log_format, fio_format, har_format, jtl_csv_format, jtl_xml_format,
+    msr_format, native_format;
 
 /* Finds the format of an Input without taking any of it, and makes its state, for free(). Both are
  * null if it is no trace. */

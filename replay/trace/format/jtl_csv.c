@@ -2,17 +2,12 @@
 #include "replay/trace/format/jtl_sample.h"
 #include "replay/trace/format/rows.h"
 
-static const JtlColumn used_columns[] = {JTL_TIMESTAMP,     JTL_ELAPSED,          JTL_LABEL,
-                                         JTL_RESPONSE_CODE, JTL_RESPONSE_MESSAGE, JTL_THREAD_NAME,
-                                         JTL_URL,           JTL_DUE_US,           JTL_ELAPSED_US,
-                                         JTL_WAIT_US,       JTL_METHOD,           JTL_LOADER};
-
 typedef struct {
     RowReader rows;
     JtlLayout layout;
     JtlSamples samples;
     Text values[JTL_COLUMNS];
-    Buffer scratch[COUNT_OF(used_columns)];
+    Buffer scratch[JTL_SAMPLE_COLUMN_COUNT];
 } JtlCsv;
 
 static bool recognise(void *state, TraceHead head, const TraceSettings *settings)
@@ -26,9 +21,7 @@ static bool recognise(void *state, TraceHead head, const TraceSettings *settings
     jtl->rows.offset = start.rows_offset;
     jtl->rows.is_header = jtl_is_header;
     jtl->rows.layout = &jtl->layout;
-    jtl->samples.stamps.settings = settings->stamps;
-    jtl->samples.stamp_is_end = settings->stamp_is_end;
-    jtl->samples.needs_url = settings->has_effects && jtl_has(&start.layout, JTL_URL);
+    jtl_samples_init(&jtl->samples, settings, jtl_has(&start.layout, JTL_URL));
     return true;
 }
 
@@ -39,8 +32,8 @@ static TraceStep next(void *state, TraceEntry *entry, Error *error)
     const TraceStep step = rows_next(&jtl->rows, &fields, &entry->line, error);
     if (step != TRACE_ENTRY)
         return step;
-    for (size_t i = 0; i < COUNT_OF(used_columns); i++) {
-        const JtlColumn column = used_columns[i];
+    for (size_t i = 0; i < JTL_SAMPLE_COLUMN_COUNT; i++) {
+        const JtlColumn column = jtl_sample_columns[i];
         jtl->values[column] =
             jtl_has(&jtl->layout, column)
                 ? csv_field_value(jtl_field(&jtl->layout, fields, column), &jtl->scratch[i])
@@ -54,7 +47,7 @@ static void close_jtl(void *state)
     JtlCsv *jtl = state;
     rows_close(jtl);
     jtl_samples_free(&jtl->samples);
-    for (size_t i = 0; i < COUNT_OF(used_columns); i++)
+    for (size_t i = 0; i < JTL_SAMPLE_COLUMN_COUNT; i++)
         buffer_free(&jtl->scratch[i]);
 }
 

@@ -2,6 +2,18 @@
 
 #include "common/intern.h"
 
+const JtlColumn jtl_sample_columns[JTL_SAMPLE_COLUMN_COUNT] = {
+    JTL_TIMESTAMP,        JTL_ELAPSED,     JTL_LABEL,  JTL_RESPONSE_CODE,
+    JTL_RESPONSE_MESSAGE, JTL_THREAD_NAME, JTL_URL,    JTL_DUE_US,
+    JTL_ELAPSED_US,       JTL_WAIT_US,     JTL_METHOD, JTL_LOADER};
+
+void jtl_samples_init(JtlSamples *samples, const TraceSettings *settings, bool has_urls)
+{
+    *samples = (JtlSamples){.stamps.settings = settings->stamps,
+                            .stamp_is_end = settings->stamp_is_end,
+                            .needs_url = settings->has_effects && has_urls};
+}
+
 /* JMeter writes "null" for what it does not have. */
 static Text given(Text value)
 {
@@ -116,7 +128,7 @@ static TraceStep read_jmeter(JtlSamples *samples, const Text *values, TraceEntry
     if (samples->stamp_is_end)
         trace_entry_move_to_start(entry, request->service_ns);
 
-    if (text_starts_with(values[JTL_RESPONSE_MESSAGE], TEXT("Number of samples in transaction")))
+    if (is_transaction_message(values[JTL_RESPONSE_MESSAGE]))
         entry->fate = SKIP_TRANSACTION;
     else if (request->path.size && repeats_parent(samples, request))
         entry->fate = SKIP_SUB_RESULT;

@@ -1,10 +1,13 @@
 /* Makes a request out of a JMeter sample, whichever way the file wrote it. */
 #pragma once
 
-#include "common/jtl/layout.h"
+#include "common/jtl/fields.h"
 #include "replay/trace/format.h"
 
-/* Zeroed, with `stamps.settings` and the flags set. */
+/* The columns that matter to a replay. */
+enum { JTL_SAMPLE_COLUMN_COUNT = 12 };
+extern const JtlColumn jtl_sample_columns[JTL_SAMPLE_COLUMN_COUNT];
+
 typedef struct {
     TimestampParser stamps;
     bool stamp_is_end;
@@ -14,6 +17,8 @@ typedef struct {
     uint64_t parent_key; /* of its thread and URL; 0 once a sub-result has repeated them */
 } JtlSamples;
 
+/* Allocates nothing. `has_urls` says whether the file saves them. */
+void jtl_samples_init(JtlSamples *samples, const TraceSettings *settings, bool has_urls);
 /* `values` has a text for each JtlColumn, with a null `data` for those that the file lacks. */
 TraceStep jtl_sample_read(JtlSamples *samples, const Text *values, TraceEntry *entry, Error *error);
 void jtl_samples_free(JtlSamples *samples);

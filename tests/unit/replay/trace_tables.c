@@ -56,6 +56,24 @@ static void jtl_stamps_follow_the_time_options(void **state)
         "0 [/a] GET /a took=900\n300 [/b] GET /b took=100\n");
 }
 
+static void an_xml_jtl_has_its_methods(void **state)
+{
+    const Tally tally = assert_replays(
+        "<?xml version='1.0'?>\n<testResults version='1.2'>\n"
+        "<sample t='9' ts='1700000000100' lb='visit' rm='Number of samples in transaction : 1'>"
+        "<httpSample t='5' ts='1700000000102' lb='a' rc='200' "
+        "tn='G'><responseData>&#x0;</responseData>"
+        "<method>HEAD</method><java.net.URL>http://a.test/?a&amp;b</java.net.URL></httpSample></"
+        "sample>\n"
+        "<httpSample t='5' ts='1700000000200' lb='b'><method>POST</method>"
+        "<java.net.URL>http://a.test/b</java.net.URL></httpSample>\n<httpSample t='5' ts='17",
+        NO_FLAGS, "0 [a] HEAD /?a&b user=G took=5 status=200\n");
+    assert_int_equal(tally.counts[SKIP_TRANSACTION], 1);
+    assert_int_equal(tally.counts[SKIP_WRITE], 1);
+    assert_int_equal(tally.counts[SKIP_MALFORMED], 1);
+    assert_refused("<testResults>\n<a></b>", NO_FLAGS, ":2: bad XML");
+}
+
 static void raw_results_keep_microseconds_and_loaders(void **state)
 {
     assert_replays("timeStamp,elapsed,label,threadName,URL,\"dueUs\",\"elapsedUs\",\"waitUs\","
@@ -111,6 +129,7 @@ int main(void)
         cmocka_unit_test(native_columns_in_any_order_and_spelling),
         cmocka_unit_test(a_jtl_needs_to_be_told_its_method),
         cmocka_unit_test(jtl_stamps_follow_the_time_options),
+        cmocka_unit_test(an_xml_jtl_has_its_methods),
         cmocka_unit_test(raw_results_keep_microseconds_and_loaders),
         cmocka_unit_test(iolog_3_with_an_appended_run),
         cmocka_unit_test(iolog_2_waits_in_either_reading),

@@ -3,7 +3,7 @@
 
 #include <expat.h>
 
-#include "reduce/sample.h"
+#include "common/jtl/fields.h"
 
 enum { XML_DEPTH_LIMIT = 64, XML_ROOT_LIMIT = 100000 };
 
@@ -25,12 +25,17 @@ typedef struct {
     uint32_t present; /* a bit for each column */
 } OpenSample;
 
-/* Set the first four and zero the rest. */
 typedef struct {
-    XML_Parser parser;
     bool keeps_subresults;
+    bool wants_requests; /* the method and the URL, which cost time */
     bool (*take)(void *context, const SampleFields *fields); /* false stops the parser */
     void *context;
+} XmlListener;
+
+/* Set the first two and zero the rest. */
+typedef struct {
+    XML_Parser parser;
+    XmlListener listener;
 
     ElementKind open[XML_DEPTH_LIMIT];
     size_t depth, open_roots;

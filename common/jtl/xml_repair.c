@@ -1,4 +1,4 @@
-#include "reduce/xml/repair.h"
+#include "common/jtl/xml_repair.h"
 
 enum { LONGEST_REFERENCE = 12 };
 

@@ -1,4 +1,4 @@
-#include "reduce/xml/samples.h"
+#include "common/jtl/xml_samples.h"
 
 #include <ctype.h>
 
@@ -134,7 +134,7 @@ static OpenSample *innermost(XmlSamples *samples)
 static ElementKind open_subresult(XmlSamples *samples, const char **attributes)
 {
     const OpenSample *parent = innermost(samples);
-    const bool counts = samples->keeps_subresults ||
+    const bool counts = samples->listener.keeps_subresults ||
                         (has_field(parent, JTL_RESPONSE_MESSAGE) &&
                          is_transaction_message(field_of(parent, JTL_RESPONSE_MESSAGE)));
     return counts ? open_sample(samples, attributes) : ELEMENT_OTHER;
@@ -175,6 +175,10 @@ static ElementKind open_in_sample(XmlSamples *samples, const char *name, const c
         return ELEMENT_ASSERTIONS;
     if (strcmp(name, "subResults") == 0)
         return ELEMENT_SUBRESULTS;
+    if (samples->listener.wants_requests && strcmp(name, "method") == 0)
+        return open_field(samples, JTL_METHOD);
+    if (samples->listener.wants_requests && strcmp(name, "java.net.URL") == 0)
+        return open_field(samples, JTL_URL);
     return open_field(samples, column_of_long_name(name));
 }
 
@@ -224,7 +228,7 @@ static void close_sample(XmlSamples *samples)
         const JtlColumn column = (JtlColumn)__builtin_ctz(left);
         fields.of[column] = field_of(sample, column);
     }
-    if (!samples->take(samples->context, &fields))
+    if (!samples->listener.take(samples->listener.context, &fields))
         XML_StopParser(samples->parser, XML_FALSE);
 }
 

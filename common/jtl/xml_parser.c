@@ -1,0 +1,137 @@
+#include "common/jtl/xml_parser.h"
+
+#include "common/jtl/xml_repair.h"
+
+#define READ_SIZE (256 * KIB)
+
+struct JtlXml {
+    XmlSamples samples;
+    Buffer text;
+    uint64_t bytes_given, bytes_parsed;
+};
+
+JtlXmlKind jtl_xml_recognise(Text head)
+{
+    head = text_trim(head);
+    const char *root = text_starts_with(head, TEXT("<"))
+                           ? memmem(head.data, head.size, "<testResults", strlen("<testResults"))
+                           : NULL;
+    const Text prologue = text_head(head, root ? (size_t)(root - head.data) : 0);
+    if (!root || text_contains(prologue, TEXT("<html")))
+        return JTL_XML_OTHER;
+    return text_contains(prologue, TEXT("<!DOCTYPE")) ? JTL_XML_WITH_DOCTYPE : JTL_XML_RESULTS;
+}
+
+JtlXml *jtl_xml_open(const InputSettings *settings, XmlListener listener)
+{
+    JtlXml *xml = NEW(JtlXml);
+    /* --encoding has made it UTF-8 already, whatever its declaration says. */
+    xml->samples.parser = XML_ParserCreate(settings->encoding ? "UTF-8" : NULL);
+    if (!xml->samples.parser)
+        memory_exhausted();
+    xml->samples.listener = listener;
+    xml_samples_listen(&xml->samples);
+    return xml;
+}
+
+void jtl_xml_close(JtlXml *xml)
+{
+    XML_ParserFree(xml->samples.parser);
+    xml_samples_free(&xml->samples);
+    buffer_free(&xml->text);
+    free(xml);
+}
+
+static bool parse(JtlXml *xml, Text text, bool is_last)
+{
+    xml->bytes_given += text.size;
+    return XML_Parse(xml->samples.parser, text.data, (int)text.size, is_last) == XML_STATUS_OK;
+}
+
+/* Parses what is ready of `xml->text`, and keeps the rest. */
+static bool parse_text(JtlXml *xml, bool is_last)
+{
+    if (!xml->bytes_given) {
+        const Text text = buffer_text(&xml->text);
+        const char *end =
+            text_starts_with(text, TEXT("<?xml ")) ? memchr(text.data, '>', text.size) : NULL;
+        const Text declaration = text_head(text, end ? (size_t)(end + 1 - text.data) : 0);
+        if (!parse(xml, declaration, false) || !parse(xml, TEXT("<testResults>"), false))
+            return false;
+        buffer_drop(&xml->text, declaration.size);
+    }
+    const Text ready = {xml->text.data, xml_repair(&xml->text, is_last)};
+    const bool is_good = parse(xml, ready, is_last);
+    buffer_drop(&xml->text, ready.size);
+    return is_good;
+}
+
+/* The text always ends inside our root, so expat always ends on one of these. */
+static bool is_mere_end(enum XML_Error code)
+{
+    return code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN ||
+           code == XML_ERROR_PARTIAL_CHAR || code == XML_ERROR_UNCLOSED_CDATA_SECTION;
+}
+
+/* Expat has stopped: at the end of the text, at damage, or because a handler told it to. */
+static JtlXmlStatus judge_stop(const JtlXml *xml, Error *error)
+{
+    const enum XML_Error code = XML_GetErrorCode(xml->samples.parser);
+    if (xml->samples.is_too_deep) {
+        error_format(error, STATUS_FAILED, "the XML is nested deeper than the limit of %d",
+                     XML_DEPTH_LIMIT);
+        return JTL_XML_REFUSED;
+    }
+    if (code == XML_ERROR_ABORTED)
+        return JTL_XML_HALTED;
+    if (is_mere_end(code))
+        return xml->samples.depth || code != XML_ERROR_NO_ELEMENTS ? JTL_XML_CUT_OFF
+                                                                   : JTL_XML_ENDED;
+    error_format(error, STATUS_FAILED,
+                 "bad XML: %s; if the file is not UTF-8, use --encoding, and if it is damaged, "
+                 "--salvage keeps what comes before",
+                 XML_ErrorString(code));
+    return code == XML_ERROR_UNKNOWN_ENCODING ? JTL_XML_REFUSED : JTL_XML_DAMAGED;
+}
+
+static JtlXmlStatus parse_piece(JtlXml *xml, bool is_last, Error *error)
+{
+    if (!parse_text(xml, is_last))
+        return judge_stop(xml, error);
+    if (is_last)
+        return JTL_XML_ENDED;
+    xml->bytes_parsed =
+        (uint64_t)MAX(XML_GetCurrentByteIndex(xml->samples.parser), (XML_Index)xml->bytes_parsed);
+    if (xml->bytes_given - xml->bytes_parsed <= CSV_RECORD_LIMIT)
+        return JTL_XML_GOES_ON;
+    error_format(error, STATUS_FAILED, "this tag is longer than the limit of %zu MB",
+                 CSV_RECORD_LIMIT / MIB);
+    return JTL_XML_REFUSED;
+}
+
+JtlXmlStatus jtl_xml_parse(JtlXml *xml, Text text, bool is_last, Error *error)
+{
+    buffer_append(&xml->text, text);
+    return parse_piece(xml, is_last, error);
+}
+
+JtlXmlStatus jtl_xml_read(JtlXml *xml, Input *input, Error *error)
+{
+    /* Expat starts an unfinished tag over with each piece, so the pieces grow with it. */
+    const size_t wanted = MAX(READ_SIZE, (xml->bytes_given - xml->bytes_parsed) / 2);
+    size_t size;
+    if (!input_read(input, buffer_reserve(&xml->text, wanted), wanted, &size, error))
+        return JTL_XML_FAILED;
+    xml->text.size += size;
+    return parse_piece(xml, size < wanted, error);
+}
+
+uint64_t jtl_xml_line(const JtlXml *xml)
+{
+    return XML_GetCurrentLineNumber(xml->samples.parser);
+}
+
+const char *jtl_xml_damage(const JtlXml *xml)
+{
+    return XML_ErrorString(XML_GetErrorCode(xml->samples.parser));
+}
