@@ -22,10 +22,10 @@ define MAKE_MAN_PAGE
 $(call announce,MAN $<).make/man-page.sh $(@F) $(VERSION) $< >$@
 endef
 
-$(BUILD)/share/man/man1/%.1: docs/%.md .make/man-page.sh common/version.h
+$(BUILD)/share/man/man1/%.1: docs/%.md $(wildcard .make/man-page.*) common/version.h
 	$(MAKE_MAN_PAGE)
 
-$(BUILD)/share/man/man5/tspipe-summary.5: docs/summary-format.md .make/man-page.sh common/version.h
+$(BUILD)/share/man/man5/tspipe-summary.5: docs/summary-format.md $(wildcard .make/man-page.*) common/version.h
 	$(MAKE_MAN_PAGE)
 
 # Through the environment, so that any name is safe. make would leave the ~ of PREFIX=~/.local.
