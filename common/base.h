@@ -30,3 +30,13 @@ static inline uint64_t add_saturating(uint64_t a, uint64_t b)
     const uint64_t sum = a + b;
     return sum < a ? UINT64_MAX : sum;
 }
+
+static ALWAYS_INLINE void prefetch_bytes(const void *start, size_t size)
+{
+    enum { CACHE_LINE = 64 };
+    for (size_t offset = 0; offset < size; offset += CACHE_LINE)
+        __builtin_prefetch((const char *)start + offset);
+    __builtin_prefetch((const char *)start + size - 1);
+    /* GCC would otherwise drop the calls of a function that only prefetches. */
+    __asm__ volatile("");
+}

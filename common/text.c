@@ -1,32 +1,24 @@
 #include "common/text.h"
 
-#include <strings.h>
-
 #include "common/memory.h"
+
+static int lower_case(char byte)
+{
+    return byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte;
+}
 
 bool text_is_any_case(Text text, const char *string)
 {
-    return text.size == strlen(string) &&
-           (text.size == 0 || strncasecmp(text.data, string, text.size) == 0);
+    for (size_t i = 0; i < text.size; i++) {
+        if (!string[i] || lower_case(text.data[i]) != lower_case(string[i]))
+            return false;
+    }
+    return !string[text.size];
 }
 
 bool text_contains(Text text, Text part)
 {
     return part.size == 0 || (text.size && memmem(text.data, text.size, part.data, part.size));
-}
-
-static bool is_padding(char byte)
-{
-    return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
-}
-
-Text text_trim(Text text)
-{
-    while (text.size && is_padding(text.data[text.size - 1]))
-        text.size--;
-    while (text.size && is_padding(text.data[0]))
-        text = text_after(text, 1);
-    return text;
 }
 
 bool text_split(Text *rest, char separator, Text *piece)
@@ -49,8 +41,12 @@ char *text_copy(Text text)
 
 bool text_to_uint(Text text, uint64_t *value)
 {
+    enum { DIGITS_THAT_FIT = 19 };
     uint64_t number = 0;
-    for (size_t i = 0; i < text.size; i++) {
+    size_t i = 0;
+    for (; i < MIN(text.size, DIGITS_THAT_FIT) && is_digit(text.data[i]); i++)
+        number = 10 * number + (uint64_t)(text.data[i] - '0');
+    for (; i < text.size; i++) {
         if (!is_digit(text.data[i]) || __builtin_mul_overflow(number, 10, &number) ||
             __builtin_add_overflow(number, (uint64_t)(text.data[i] - '0'), &number))
             return false;
@@ -61,8 +57,10 @@ bool text_to_uint(Text text, uint64_t *value)
 
 bool text_to_scaled(Text text, uint64_t scale, uint64_t *value)
 {
-    Text whole_digits = {0};
     uint64_t whole = 0;
+    if (text_to_uint(text, &whole))
+        return !__builtin_mul_overflow(whole, scale, value);
+    Text whole_digits = {0};
     if (!text_split(&text, '.', &whole_digits) || whole_digits.size + text.size == 0 ||
         (whole_digits.size && !text_to_uint(whole_digits, &whole)))
         return false;

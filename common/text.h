@@ -65,11 +65,25 @@ static inline bool is_letter(char byte)
     return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
 }
 
+static inline bool is_white_space(char byte)
+{
+    return (uint8_t)byte <= ' ' && (byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n');
+}
+
+/* Without outer spaces, tabs and line ends. */
+static inline Text text_trim(Text text)
+{
+    while (text.size && is_white_space(text.data[text.size - 1]))
+        text.size--;
+    while (text.size && is_white_space(text.data[0]))
+        text = text_after(text, 1);
+    return text;
+}
+
 /* Ignores the case of ASCII letters. */
 bool text_is_any_case(Text text, const char *string);
 bool text_contains(Text text, Text part);
-/* Without outer spaces, tabs and line ends. */
-Text text_trim(Text text);
+
 /* Takes what precedes the first `separator` (or all) off `rest`. False once nothing is left; a
  * trailing separator yields a last, empty piece. */
 bool text_split(Text *rest, char separator, Text *piece);

@@ -68,8 +68,19 @@ void *key_cache_add(KeyCache *cache, size_t value_size)
     return entry->bytes + cache->probe.size;
 }
 
+bool key_cache_has_missed_before(KeyCache *cache)
+{
+    if (!cache->misses)
+        cache->misses = memory_new(UINT16_MAX + 1, sizeof *cache->misses);
+    uint16_t *slot = &cache->misses[cache->probe.hash & UINT16_MAX];
+    const uint16_t before = *slot;
+    *slot = (uint16_t)(cache->probe.hash >> 16);
+    return before == *slot;
+}
+
 void key_cache_free(KeyCache *cache)
 {
+    free(cache->misses);
     free(cache->buckets);
     arena_free(&cache->arena);
 }

@@ -30,6 +30,7 @@ typedef struct {
     KeyEntry **buckets;
     size_t bucket_count, entry_count;
     Arena arena;
+    uint16_t *misses; /* half of a hash, found by its other half */
     KeyHead probe;
     char probe_bytes[KEY_SIZE_LIMIT + 2 * KEY_VECTOR_LIMIT];
 } KeyCache;
@@ -40,4 +41,12 @@ void key_cache_reset(KeyCache *cache);
 void key_cache_use_column(KeyCache *cache, size_t column, bool drops_last_number);
 /* Room for the value of the key that was last looked up and not found; null if it is too long. */
 void *key_cache_add(KeyCache *cache, size_t value_size);
+/* Whether this was asked lately about the key that was last looked up. It may err either way. */
+bool key_cache_has_missed_before(KeyCache *cache);
 void key_cache_free(KeyCache *cache);
+
+/* Whether its entries have outgrown the CPU's nearer caches, so that prefetching pays. */
+static inline bool key_cache_is_large(const KeyCache *cache)
+{
+    return cache->entry_count > 4096;
+}

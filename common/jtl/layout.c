@@ -86,6 +86,12 @@ JtlLayout jtl_layout_of_names(const Text *fields, size_t count)
 
 bool jtl_is_header(const Text *fields, size_t count, void *layout)
 {
+    /* Most lines that are asked about are rows, so they are turned away quickly. */
+    size_t stamp = 0;
+    while (stamp < count && !text_is_any_case(csv_field_bare(fields[stamp]), "timeStamp"))
+        stamp++;
+    if (stamp == count)
+        return false;
     const JtlLayout named = jtl_layout_of_names(fields, count);
     if (!jtl_has(&named, JTL_TIMESTAMP) || !jtl_has(&named, JTL_ELAPSED))
         return false;
@@ -128,7 +134,7 @@ static bool values_fit(const JtlLayout *layout, const Text *fields)
 /* A column count alone proves nothing, since any column can be switched off. */
 static bool most_rows_fit(const JtlStart *start, Text rest, bool is_last)
 {
-    enum { ROWS_TO_CHECK = 100 };
+    enum { ROWS_TO_CHECK = 30 };
     unsigned rows = 0, misfits = 0;
     CsvRow row;
     while (rest.size && rows < ROWS_TO_CHECK) {

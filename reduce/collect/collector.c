@@ -4,9 +4,9 @@
 
 /* Each limit is a base, and more for each label: thousands of labels need room for a window or
  * two of them, or every flush would hold a single sample a cell. */
-#define TALLY_MEMORY_BASE (4 * MIB)
+#define TALLY_MEMORY_BASE (2 * MIB)
 #define CACHE_MEMORY_BASE (4 * MIB)
-enum { TALLY_MEMORY_PER_LABEL = 512, CACHE_MEMORY_PER_LABEL = 2048 };
+enum { TALLY_MEMORY_PER_LABEL = 384, CACHE_MEMORY_PER_LABEL = 2048 };
 #define TALLY_MEMORY_LIMIT (48 * MIB)
 #define CACHE_MEMORY_LIMIT (128 * MIB)
 
@@ -102,9 +102,8 @@ static Tally *count_batch(Collector *collector, const Placed *row, Route *route,
         const uint64_t failed = share_of(sums[i], sample->failures, sample->count);
         sums[i] = has_failed ? failed : sums[i] - failed;
     }
-    bool is_recurring;
-    route->series = naming_find_series(&collector->naming, &row->label, row->fields, sample,
-                                       has_failed, &is_recurring);
+    route->series =
+        naming_find_series(&collector->naming, &row->label, row->fields, sample, has_failed);
     Tally *tally = tally_new(&collector->tallies, route->series, row->window_start_us);
     tally->batched = (uint32_t)(has_failed ? sample->failures : sample->count - sample->failures);
     collector_count(collector, route, tally, row->span, sums[TOTAL_KINDS], sums, 1);
@@ -121,8 +120,9 @@ static Tally *count_single(Collector *collector, const Placed *row, Route *route
     bool is_large = false;
     for (size_t kind = 0; kind < TOTAL_KINDS; kind++)
         is_large |= sample->values[kind] >= TALLY_VALUE_LIMIT;
-    route->series = naming_find_series(&collector->naming, &row->label, row->fields, sample,
-                                       sample->failures, &route->is_reusable);
+    route->series =
+        naming_find_series(&collector->naming, &row->label, row->fields, sample, sample->failures);
+    route->is_reusable = true;
     Tally *tally = (is_large ? tally_new : tally_find)(&collector->tallies, route->series,
                                                        row->window_start_us);
     collector_count(collector, route, tally, row->span, row->time_us, sample->values, 1);

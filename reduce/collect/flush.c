@@ -35,34 +35,45 @@ static void sort_tallies(Flusher *flusher, const TallyTable *table, LabelTable *
     order->count = 0;
     const uint32_t *ranks = label_table_lock_ranks(labels);
     for (size_t i = 0; i < table->all.count; i++) {
-        const Tally *tally = table->all.items[i];
-        const Series *series = tally->series;
-        const uint64_t key =
-            series->is_start_delay ? 0 : 2 * ranks[series->label.id] + series->is_transaction;
-        LIST_PUSH(order, (TallyOrder){key, tally});
+        /* Start delays pass as the first label, which exists since their rows had one. */
+        const TallyEntry *entry = &table->all.items[i];
+        LIST_PUSH(order, (TallyOrder){2 * ranks[entry->cell / 2] + entry->cell % 2, entry});
     }
     label_table_unlock(labels);
     sort_by_key(flusher);
     for (size_t i = 0; i < order->count; i++)
         order->items[i].key =
-            (uint64_t)((order->items[i].tally->window_start_us + interval_us) / interval_us);
+            (uint64_t)((order->items[i].entry->window_start_us + interval_us) / interval_us);
     sort_by_key(flusher);
+}
+
+/* In this order they lie all over memory, so each link is followed some steps ahead. */
+static void prefetch_after(const TallyOrderList *order, size_t index)
+{
+    enum { STEP = 4 };
+    if (index + 4 * STEP >= order->count)
+        return;
+    const TallyOrder *next = &order->items[index];
+    __builtin_prefetch(next[4 * STEP].entry);
+    prefetch_bytes(next[3 * STEP].entry->tally, sizeof(Tally) + 32);
+    prefetch_bytes(next[2 * STEP].entry->tally->series, sizeof(Series));
+    __builtin_prefetch(next[2 * STEP].entry->tally->chunk);
+    __builtin_prefetch(next[STEP].entry->tally->series->code.data);
+    __builtin_prefetch(next[STEP].entry->tally->series->label.text.data);
 }
 
 /* Takes the tallies of the window at `*next`. */
 static Window take_window(Flusher *flusher, size_t *next)
 {
-    enum { LOOK_AHEAD = 8 };
     const TallyOrderList *order = &flusher->order;
     const TallyOrder first = order->items[*next];
-    Window window = {.start_us = first.tally->window_start_us};
+    Window window = {.start_us = first.entry->window_start_us};
     arena_reset(&flusher->arena);
     flusher->cells.count = 0;
     for (; *next < order->count && order->items[*next].key == first.key; ++*next) {
-        const Tally *tally = order->items[*next].tally;
-        const Tally *coming = order->items[MIN(*next + LOOK_AHEAD, order->count - 1)].tally;
-        __builtin_prefetch(coming);
-        __builtin_prefetch(coming + 1);
+        const Tally *tally = order->items[*next].entry->tally;
+        prefetch_after(order, *next);
+        series_forget_tally(tally->series);
         if (tally->series->is_start_delay)
             window.start_delay = tally_times(tally, flusher->counter, &flusher->arena);
         else
@@ -82,9 +93,9 @@ bool flush_tallies(Flusher *flusher, TallyTable *table, LabelTable *labels, Wind
         flusher->counter = bin_counter_new();
     sort_tallies(flusher, table, labels, window_store_interval_us(store));
     bool is_good = true;
-    for (size_t next = 0; is_good && next < flusher->order.count;) {
+    for (size_t next = 0; next < flusher->order.count;) {
         const Window window = take_window(flusher, &next);
-        is_good = window_store_add(store, &window, &flusher->store, error);
+        is_good = is_good && window_store_add(store, &window, &flusher->store, error);
     }
     tally_table_clear(table);
     return is_good;

@@ -6,7 +6,7 @@
 
 typedef struct {
     uint64_t key;
-    const Tally *tally;
+    const TallyEntry *entry;
 } TallyOrder;
 
 typedef LIST(TallyOrder) TallyOrderList;

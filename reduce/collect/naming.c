@@ -16,17 +16,13 @@ static bool shape_new_label(Naming *naming, Text label, Text group, ShapedLabel 
         fault->may_be_cut = true;
         return false;
     }
-    Buffer *normal = &naming->steps[0], *whole = &naming->steps[1];
-    normal->size = whole->size = 0;
-    unicode_append_nfc(normal, label);
+    Buffer *whole = &naming->joined;
+    whole->size = 0;
     unicode_append_nfc(whole, group);
     if (group.size)
         buffer_append_byte(whole, ':');
-    if (settings->collapses_ids)
-        label_collapse_ids(whole, buffer_text(normal));
-    else
-        buffer_append(whole, buffer_text(normal));
-    label = text_trim(label_rename(&settings->renames, buffer_text(whole), &naming->steps[2]));
+    unicode_append_nfc(whole, label);
+    label = text_trim(label_rename(&settings->renames, buffer_text(whole), &naming->renamed));
     *shaped = (ShapedLabel){.weight = text_hash(label) | 1,
                             .is_kept = label_filter_keeps(&settings->filter, label)};
     if (!shaped->is_kept)
@@ -42,10 +38,22 @@ static bool shape_new_label(Naming *naming, Text label, Text group, ShapedLabel 
                             "with --collapse-ids or --rename");
 }
 
+static Text replace_ids(Naming *naming, void (*replace)(Buffer *, Text), Text text)
+{
+    naming->without_ids.size = 0;
+    replace(&naming->without_ids, text);
+    naming->has_met_ids |= !text_equal(text, buffer_text(&naming->without_ids));
+    return buffer_text(&naming->without_ids);
+}
+
 bool naming_shape_label(Naming *naming, const SampleFields *fields, ShapedLabel *shaped,
                         RowFault *fault)
 {
-    const Text label = fields->of[JTL_LABEL];
+    Text label = fields->of[JTL_LABEL];
+    naming->has_met_ids = false;
+    /* Before the cache, which would otherwise grow with every id. */
+    if (naming->settings->collapses_ids)
+        label = replace_ids(naming, label_collapse_ids, label);
     Text group = {0}, key = label;
     if (naming->settings->by_group) {
         group = thread_group_name(fields->of[JTL_THREAD_NAME], fields->of[JTL_HOSTNAME]);
@@ -73,18 +81,14 @@ typedef struct {
     uint8_t has_failed, is_transaction, totals, code_size;
 } KeyPrefix;
 
-/* Returns the message as it was, if masking changed it. */
-static Text append_message(Naming *naming, const SampleFields *fields)
+static void append_message(Naming *naming, const SampleFields *fields)
 {
     /* Masking shortens, so it is given more than will be kept. */
     const Text failure = fields->of[JTL_FAILURE_MESSAGE];
     const Text message = text_head(failure.size ? failure : fields->of[JTL_RESPONSE_MESSAGE],
                                    4 * MESSAGE_SIZE_LIMIT);
-    Buffer *masked = &naming->steps[0];
-    masked->size = 0;
-    label_mask_message(masked, message);
-    unicode_append_repaired(&naming->key, buffer_text(masked), MESSAGE_SIZE_LIMIT);
-    return text_equal(message, buffer_text(masked)) ? (Text){0} : message;
+    unicode_append_repaired(&naming->key, replace_ids(naming, label_mask_message, message),
+                            MESSAGE_SIZE_LIMIT);
 }
 
 static Series *new_series(Naming *naming, const ShapedLabel *label, KeyPrefix prefix, Text key)
@@ -105,7 +109,7 @@ static Series *new_series(Naming *naming, const ShapedLabel *label, KeyPrefix pr
 }
 
 Series *naming_find_series(Naming *naming, const ShapedLabel *label, const SampleFields *fields,
-                           const Sample *sample, bool has_failed, bool *is_recurring)
+                           const Sample *sample, bool has_failed)
 {
     KeyPrefix prefix = {label->label.id, has_failed, sample->is_transaction,
                         sample->present % VALUE_BIT(TOTAL_KINDS), 0};
@@ -115,17 +119,14 @@ Series *naming_find_series(Naming *naming, const ShapedLabel *label, const Sampl
     unicode_append_repaired(key, fields->of[JTL_RESPONSE_CODE], CODE_SIZE_LIMIT);
     prefix.code_size = (uint8_t)(key->size - sizeof prefix);
     key->data[offsetof(KeyPrefix, code_size)] = (char)prefix.code_size;
-    const Text unmasked = has_failed ? append_message(naming, fields) : (Text){0};
+    if (has_failed)
+        append_message(naming, fields);
 
     const uint32_t number = intern(&naming->series_keys, buffer_text(key));
     if (number == naming->series.count)
         LIST_PUSH(&naming->series,
                   new_series(naming, label, prefix, naming->series_keys.texts.items[number]));
-    Series *series = naming->series.items[number];
-    const uint32_t hash = unmasked.size ? (uint32_t)text_hash(unmasked) : series->last_message_hash;
-    *is_recurring = hash == series->last_message_hash;
-    series->last_message_hash = hash;
-    return series;
+    return naming->series.items[number];
 }
 
 size_t naming_memory(const Naming *naming)
@@ -143,7 +144,8 @@ void naming_clear(Naming *naming)
     free(naming->series.items);
     arena_free(&naming->arena);
     buffer_free(&naming->key);
-    for (size_t i = 0; i < COUNT_OF(naming->steps); i++)
-        buffer_free(&naming->steps[i]);
+    buffer_free(&naming->without_ids);
+    buffer_free(&naming->joined);
+    buffer_free(&naming->renamed);
     *naming = (Naming){.settings = naming->settings, .labels = naming->labels};
 }

@@ -21,15 +21,15 @@ typedef struct {
     InternTable series_keys;
     LIST(Series *) series; /* by the number of the key */
     Arena arena;
-    Buffer key, steps[3];
+    Buffer key, without_ids, joined, renamed;
+    bool has_met_ids; /* in the label or message of the latest row */
 } Naming;
 
 MUST_CHECK bool naming_shape_label(Naming *naming, const SampleFields *fields, ShapedLabel *shaped,
                                    RowFault *fault);
 
-/* `*is_recurring` is false if the message had ids in it and differed from the series' last. */
 Series *naming_find_series(Naming *naming, const ShapedLabel *label, const SampleFields *fields,
-                           const Sample *sample, bool has_failed, bool *is_recurring);
+                           const Sample *sample, bool has_failed);
 
 size_t naming_memory(const Naming *naming);
 /* Forgets all, so no tally may be left. It can be used again afterwards. */

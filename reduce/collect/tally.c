@@ -9,6 +9,8 @@ void series_forget_tally(Series *series)
 {
     static Tally nowhere = {.window_start_us = INT64_MIN};
     series->recent = &nowhere;
+    series->latest = NULL;
+    series->is_indexed = false;
 }
 
 static void add_chunk(TallyTable *table, Tally *tally, size_t capacity)
@@ -71,7 +73,8 @@ Tally *tally_new(TallyTable *table, Series *series, int64_t window_start_us)
         .series = series,
     };
     add_chunk(table, tally, FIRST_CHUNK);
-    LIST_PUSH(&table->all, tally);
+    LIST_PUSH(&table->all,
+              (TallyEntry){tally, window_start_us, 2 * series->label.id + series->is_transaction});
     return tally;
 }
 
@@ -97,19 +100,49 @@ static void grow_slots(TallyTable *table)
     free(old);
 }
 
-Tally *tally_find(TallyTable *table, Series *series, int64_t window_start_us)
+/* The slot of the tally, with room to fill it. */
+static Tally **find_slot(TallyTable *table, const Series *series, int64_t window_start_us)
 {
-    while (3 * table->all.count >= table->slot_count)
+    if (3 * table->indexed_count >= table->slot_count)
         grow_slots(table);
     Tally **slot = probe(table, series, window_start_us);
-    if (!*slot) {
-        *slot = tally_new(table, series, window_start_us);
+    table->indexed_count += !*slot;
+    return slot;
+}
+
+/* The link to the tally, or to the place for it. Null if that is far back. */
+static Tally **find_link(Series *series, int64_t window_start_us)
+{
+    enum { LONGEST_WALK = 16 };
+    Tally **link = &series->latest;
+    for (unsigned steps = 0; *link && (*link)->window_start_us > window_start_us; steps++) {
+        if (steps == LONGEST_WALK)
+            return NULL;
+        link = &(*link)->earlier;
+    }
+    return link;
+}
+
+Tally *tally_find(TallyTable *table, Series *series, int64_t window_start_us)
+{
+    Tally **place = series->is_indexed ? NULL : find_link(series, window_start_us);
+    if (!place) {
+        for (Tally *listed = series->latest; listed; listed = listed->earlier)
+            *find_slot(table, series, listed->window_start_us) = listed;
+        series->latest = NULL;
+        series->is_indexed = true;
+        place = find_slot(table, series, window_start_us);
+    }
+    if (!*place || (*place)->window_start_us != window_start_us) {
+        Tally *tally = tally_new(table, series, window_start_us);
+        tally->earlier = *place;
+        *place = tally;
         if (series->counted_ms)
-            start_counting(table, *slot, series->counted_ms);
+            start_counting(table, tally, series->counted_ms);
     }
     if (window_start_us != WINDOW_UNDATED)
-        series->recent = *slot;
-    return *slot;
+        series->recent = *place;
+    return *place;
 }
 
 static Times add_counts(const Tally *tally, BinCounter *counter)
@@ -189,11 +222,9 @@ Cell tally_cell(const Tally *tally, BinCounter *counter, Arena *arena)
 
 void tally_table_clear(TallyTable *table)
 {
-    for (size_t i = 0; i < table->all.count; i++)
-        series_forget_tally(table->all.items[i]->series);
-    if (table->slots)
+    if (table->indexed_count)
         memset(table->slots, 0, table->slot_count * sizeof(Tally *));
-    table->all.count = 0;
+    table->all.count = table->indexed_count = 0;
     arena_reset(&table->arena);
 }
 

@@ -13,10 +13,11 @@ typedef struct {
     Tally *recent;   /* never null: see series_forget_tally */
     uint64_t weight; /* of the label, in a worker's checksum */
     bool has_failed, is_transaction;
-    bool is_start_delay;        /* it holds no samples, but their waits */
-    uint8_t totals;             /* a VALUE_BIT for each that its rows have */
-    uint16_t counted_ms;        /* for its next tally, if the last one was busy */
-    uint32_t last_message_hash; /* before masking */
+    bool is_start_delay; /* it holds no samples, but their waits */
+    uint8_t totals;      /* a VALUE_BIT for each that its rows have */
+    uint16_t counted_ms; /* for its next tally, if the last one was busy */
+    bool is_indexed;     /* its rows came in such disorder that its tallies are in the slots */
+    Tally *latest;       /* until then, they are listed from here back in time */
     Label label;
     Text code, message;
 } Series;
@@ -39,13 +40,23 @@ struct Tally {
     uint64_t totals[TOTAL_KINDS];
     TimeChunk *chunk;
     Series *series;
+    Tally *earlier;
 };
+
+/* What sorting needs, apart from the tallies so that it need not visit them. */
+typedef struct {
+    Tally *tally;
+    int64_t window_start_us;
+    uint32_t cell; /* twice the label's id, plus one for a transaction */
+} TallyEntry;
+
+typedef LIST(TallyEntry) TallyList;
 
 typedef struct {
     Arena arena;
-    LIST(Tally *) all;
+    TallyList all;
     Tally **slots; /* by series and window */
-    size_t slot_count;
+    size_t slot_count, indexed_count;
 } TallyTable;
 
 /* Totals below the first limit can be added plainly, since tallies are flushed soon after the
@@ -55,7 +66,7 @@ typedef struct {
 
 uint32_t hash_window(int64_t window_start_us);
 
-/* Points `recent` at a tally that covers no instant. */
+/* Leaves it with no tallies, and `recent` at one that covers no instant. */
 void series_forget_tally(Series *series);
 
 static inline bool tally_covers(const Tally *tally, int64_t start_us, int64_t interval_us)
@@ -85,5 +96,6 @@ static ALWAYS_INLINE void tally_add_time(TallyTable *table, Tally *tally, uint64
 Times tally_times(const Tally *tally, BinCounter *counter, Arena *arena);
 Cell tally_cell(const Tally *tally, BinCounter *counter, Arena *arena);
 
+/* Each tally's series must have forgotten it. */
 void tally_table_clear(TallyTable *table);
 void tally_table_free(TallyTable *table);

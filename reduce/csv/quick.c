@@ -96,6 +96,22 @@ static void parse_columns(RowReader *reader, CsvRows rows)
     reader->collector->settings->kernels->find_keys(rows, &reader->routes, reader->row_routes);
 }
 
+/* With thousands of routes, each step from a route to its tally is a cache miss. A pass for each
+ * step lets those of many rows overlap. */
+static void prefetch_tallies(const RowReader *reader, size_t count)
+{
+    for (size_t row = 0; row < count; row++) {
+        const Route *route = reader->row_routes[row];
+        if (route && route->series)
+            prefetch_bytes(route->series, offsetof(Series, code));
+    }
+    for (size_t row = 0; row < count; row++) {
+        const Route *route = reader->row_routes[row];
+        if (route && route->series)
+            prefetch_bytes(route->series->recent, sizeof(Tally) + 32);
+    }
+}
+
 /* Counts rows from `row` on, and stops at the first that needs more than its route. With
  * `is_usual` known, the loop has no tests for the options that are rarely used. */
 static ALWAYS_INLINE size_t count_routed(RowReader *reader, size_t row, size_t end, bool is_usual)
@@ -168,7 +184,9 @@ static bool count_unrouted(RowReader *reader, CsvRows rows, size_t row, Error *e
     Route route;
     if (!rows_count_carefully(reader, raw, true, &route, error))
         return false;
-    if (route.is_reusable && !reader->is_odd[row] && !reader->row_routes[row]) {
+    /* Texts with ids in them may never come again, so they are remembered only once they have. */
+    if (route.is_reusable && !reader->is_odd[row] && !reader->row_routes[row] &&
+        (!reader->collector->naming.has_met_ids || key_cache_has_missed_before(&reader->routes))) {
         Route *remembered = key_cache_add(&reader->routes, sizeof route);
         if (remembered)
             *remembered = route;
@@ -179,6 +197,8 @@ static bool count_unrouted(RowReader *reader, CsvRows rows, size_t row, Error *e
 bool quick_count(RowReader *reader, CsvRows rows, Error *error)
 {
     parse_columns(reader, rows);
+    if (key_cache_is_large(&reader->routes))
+        prefetch_tallies(reader, rows.count);
     for (size_t row = 0; (row = count_routed_rows(reader, row, rows.count)) < rows.count; row++) {
         if (!count_unrouted(reader, rows, row, error))
             return false;

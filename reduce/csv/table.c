@@ -49,7 +49,10 @@ bool table_find_header(const TableKind *kind, const ReduceSettings *settings, Te
 
 static Text value_at(const Text *raw, int16_t position, Buffer *scratch)
 {
-    return position == JTL_ABSENT ? (Text){0} : text_trim(csv_field_value(raw[position], scratch));
+    if (position == JTL_ABSENT)
+        return (Text){0};
+    const Text field = text_trim(raw[position]);
+    return field.size && field.data[0] == '"' ? text_trim(csv_field_value(field, scratch)) : field;
 }
 
 RowRole table_read_row(const Table *table, const ReduceSettings *settings, const Text *raw,

@@ -102,23 +102,45 @@ KERNEL_PART void *look_up(Buckets buckets, const KeyDraft *key, uint32_t hash)
     return NULL;
 }
 
-static KERNEL __attribute__((noinline)) void *find_any_key(KeyCache *cache, const char *text,
-                                                           const uint16_t *starts)
+/* Builds the row's key as the cache's probe. Its size is 0 if it is too long. */
+static KERNEL __attribute__((noinline)) KeyDraft draft_any_key(KeyCache *cache, const char *text,
+                                                               const uint16_t *starts)
 {
     KeyDraft key = {.bytes = cache->probe_bytes};
     for (size_t i = 0; i < cache->span_count; i++) {
         const Text span = span_text(text, starts, cache->spans[i]);
-        if (key.size + span.size > KEY_SIZE_LIMIT) {
-            cache->probe.size = 0;
-            return NULL;
-        }
+        if (key.size + span.size > KEY_SIZE_LIMIT)
+            return (KeyDraft){0};
         if (i == 0)
             add_span(&key, span, FIRST_SPAN_SIZE);
         else
             add_span(&key, span, VECTOR_SIZE);
     }
+    return key;
+}
+
+static KERNEL __attribute__((noinline)) void *find_any_key(KeyCache *cache, const char *text,
+                                                           const uint16_t *starts)
+{
+    const KeyDraft key = draft_any_key(cache, text, starts);
     cache->probe = (KeyHead){key.sizes, finish_hash(key.state), (uint32_t)key.size};
     return look_up(buckets_of(cache), &key, cache->probe.hash);
+}
+
+/* Hashing twice costs less than waiting for memory once a row. */
+static KERNEL void prefetch_entries(CsvRows rows, KeyCache *cache)
+{
+    const Buckets buckets = buckets_of(cache);
+    KeyEntry *const *places[CSV_KEY_ROW_LIMIT];
+    for (size_t row = 0; row < rows.count; row++) {
+        const KeyDraft key = draft_any_key(cache, rows.text, rows.starts + row * rows.columns);
+        places[row] = &buckets.first[finish_hash(key.state) & buckets.mask];
+        __builtin_prefetch(places[row]);
+    }
+    for (size_t row = 0; row < rows.count; row++) {
+        if (*places[row])
+            prefetch_bytes(*places[row], sizeof(KeyEntry) + FIRST_SPAN_SIZE + 2 * VECTOR_SIZE);
+    }
 }
 
 /* With short spans and a known number of them, the same key is built in registers. The first
@@ -157,6 +179,8 @@ KERNEL_PART void find_short_keys(CsvRows rows, KeyCache *cache, size_t span_coun
 
 static KERNEL void find_keys(CsvRows rows, KeyCache *cache, void **values)
 {
+    if (rows.count > 1 && key_cache_is_large(cache))
+        prefetch_entries(rows, cache);
     const bool may_be_short =
         rows.count > 1 && !cache->spans[1].drops_last_number && !cache->spans[2].drops_last_number;
     if (may_be_short && cache->span_count == 2) {
