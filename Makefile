@@ -61,6 +61,9 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(call announce,CC $<)$(COMPILE) -MMD -MP -c -o $@ $<
 
+# The assembler embeds these, unseen by the compiler's list of dependencies.
+$(BUILD)/obj/report/render/html/assets.o: $(wildcard report/render/html/browser/*)
+
 # Everything but main goes into an archive, so that the tests link the same code.
 $(BUILD)/lib/%.a: $$(call objects,$$*)
 	@mkdir -p $(@D)

@@ -140,7 +140,7 @@ static bool suits_trend(const ReportCommand *command, Error *error)
     if (unfit)
         return error_usage(error, "--%s is for the report of one run, not for --trend", unfit);
     return command->renderer->write_trend ||
-           error_usage(error, "the %s format cannot show --trend; ascii, json and csv can",
+           error_usage(error, "the %s format cannot show --trend; ascii, json, csv and html can",
                        command->renderer->name);
 }
 

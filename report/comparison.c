@@ -6,6 +6,8 @@ ReportSettings comparison_settings(const ReportSettings *settings)
         .selection = settings->selection,
         .basis = settings->basis,
         .sections[SECTION_CHART] = settings->sections[SECTION_CHART],
+        .sections[SECTION_BY_THREADS] =
+            settings->sections[SECTION_CHART] && settings->sections[SECTION_BY_THREADS],
         .chart_points = settings->chart_points,
     };
     Selection *selection = &own.selection;

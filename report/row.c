@@ -183,6 +183,11 @@ double row_figure(const Row *row, const Basis *basis, Figure figure)
     return NAN;
 }
 
+double row_rate_of(const Row *row, uint64_t count)
+{
+    return row->figures[FIGURE_TPS] * (count ? (double)count / (double)row->requests : 0);
+}
+
 double cell_figure(Meter *meter, const Basis *basis, const Cell *cell, int64_t runtime_us,
                    Figure figure)
 {

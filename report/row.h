@@ -45,6 +45,8 @@ const Cell *meter_drain(Meter *meter, CellSum *sum, Text label);
 Row row_measure(Meter *meter, const Basis *basis, const Cell *cell, int64_t runtime_us);
 /* A percentile that the row's basis lacks is NAN. */
 double row_figure(const Row *row, const Basis *basis, Figure figure);
+/* How many a second `count` of the row's requests are, such as its failures. */
+double row_rate_of(const Row *row, uint64_t count);
 /* One figure, whichever percentiles the basis has. It takes nothing from the arena. */
 double cell_figure(Meter *meter, const Basis *basis, const Cell *cell, int64_t runtime_us,
                    Figure figure);

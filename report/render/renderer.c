@@ -1,11 +1,11 @@
 #include "report/render/renderer.h"
 
-extern const Renderer ascii_renderer, json_renderer, csv_renderer, markdown_renderer,
+extern const Renderer ascii_renderer, json_renderer, csv_renderer, markdown_renderer, html_renderer,
     junit_renderer, hgrm_renderer, statistics_renderer;
 
 static const Renderer *const renderers[] = {
-    &ascii_renderer, &json_renderer, &csv_renderer,        &markdown_renderer,
-    &junit_renderer, &hgrm_renderer, &statistics_renderer,
+    &ascii_renderer, &json_renderer,  &csv_renderer,  &markdown_renderer,
+    &html_renderer,  &junit_renderer, &hgrm_renderer, &statistics_renderer,
 };
 
 const Renderer *renderer_at(size_t index)

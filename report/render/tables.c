@@ -3,7 +3,7 @@
 #include "common/timestamp.h"
 #include "report/comparison.h"
 
-static void add_column(Columns *columns, Figure figure)
+void columns_add(Columns *columns, Figure figure)
 {
     for (size_t i = 0; i < columns->count; i++) {
         if (columns->items[i].kind == figure.kind &&
@@ -18,16 +18,16 @@ Layout layout_new(const ReportSettings *settings, NumberStyle style)
     Layout layout = {.basis = &settings->basis, .style = style};
     Columns *columns = &layout.columns;
     for (FigureKind kind = FIGURE_TPS; kind <= FIGURE_MEAN; kind++)
-        add_column(columns, (Figure){kind, 0});
+        columns_add(columns, (Figure){kind, 0});
     for (size_t i = 0; i < settings->basis.percentiles.count; i++)
-        add_column(columns, (Figure){FIGURE_PERCENTILE, settings->basis.percentiles.items[i]});
+        columns_add(columns, (Figure){FIGURE_PERCENTILE, settings->basis.percentiles.items[i]});
     const FigureKind end = style == NUMBER_PRECISE ? FIGURE_PERCENTILE
                            : settings->is_wide     ? FIGURE_LATENCY
                                                    : 0;
     for (FigureKind kind = 0; kind < end; kind++)
-        add_column(columns, (Figure){kind, 0});
+        columns_add(columns, (Figure){kind, 0});
     if (settings->sort.is_given && !settings->sort.is_by_label)
-        add_column(columns, settings->sort.figure);
+        columns_add(columns, settings->sort.figure);
     return layout;
 }
 

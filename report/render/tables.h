@@ -10,6 +10,9 @@ typedef struct {
     size_t count;
 } Columns;
 
+/* Appends it unless it is there. */
+void columns_add(Columns *columns, Figure figure);
+
 /* What a table shows, and how. */
 typedef struct {
     const Basis *basis;

@@ -1,0 +1,73 @@
+// Sorts a table by the column that is clicked, and filters the labels by a piece of their names.
+
+// A table with more rows scrolls in its own box, so that the charts stay within reach.
+const LONG_TABLE_ROWS = 25;
+
+const collator = new Intl.Collator('en', {numeric: true});
+
+// A cell's first line: its figure or, in a comparison, its change. NaN if it has none.
+function numberIn(cell)
+{
+    const text = cell.firstChild ? cell.firstChild.textContent : '';
+    if (text === 'from 0')
+        return Infinity;
+    return /^\d{4}-\d\d-\d\dT/.test(text) ? Date.parse(text) : parseFloat(text.replace(/,/g, ''));
+}
+
+// Numbers start with the largest and words with A. Blanks stay last either way.
+function sortBy(title)
+{
+    const table = title.closest('table');
+    const isWords = title.align === 'left';
+    const isAscending = title.ariaSort ? title.ariaSort === 'descending' : isWords;
+    const sign = isAscending ? 1 : -1;
+    const keyed = [...table.tBodies[0].rows].map(row => {
+        const cell = row.cells[title.cellIndex];
+        return {row, key: isWords ? cell.textContent : numberIn(cell)};
+    });
+    keyed.sort(({key: a}, {key: b}) => {
+        if (isWords)
+            return sign * collator.compare(a, b);
+        return Number.isNaN(a) - Number.isNaN(b) || sign * ((a > b) - (a < b));
+    });
+    table.tBodies[0].append(...keyed.map(({row}) => row));
+    for (const other of table.tHead.rows[0].cells)
+        other.ariaSort = null;
+    title.ariaSort = isAscending ? 'ascending' : 'descending';
+}
+
+function makeSortable(grid)
+{
+    const rowCount = grid.querySelectorAll('tbody > tr').length;
+    grid.classList.toggle('long', rowCount > LONG_TABLE_ROWS);
+    for (const title of rowCount > 1 ? grid.querySelectorAll('thead th') : []) {
+        const button = document.createElement('button');
+        button.append(...title.childNodes);
+        title.append(button);
+        title.addEventListener('click', () => sortBy(title));
+    }
+}
+
+function filterLabels(piece)
+{
+    const lacks = node => !node.textContent.toLowerCase().includes(piece.toLowerCase());
+    for (const row of document.querySelectorAll('.labels > tbody > tr'))
+        row.hidden = lacks(row.cells[0]);
+    for (const entry of document.querySelectorAll('details.label'))
+        entry.hidden = lacks(entry.querySelector('summary > b'));
+}
+
+function addFilter()
+{
+    const input = Object.assign(document.createElement('input'), {
+        type: 'search',
+        name: 'filter',
+        placeholder: 'Filter labels',
+        ariaLabel: 'Filter labels',
+    });
+    input.addEventListener('input', () => filterLabels(input.value.trim()));
+    document.querySelector('nav .menu').after(input);
+}
+
+document.querySelectorAll('.grid').forEach(makeSortable);
+addFilter();

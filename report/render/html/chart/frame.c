@@ -1,0 +1,111 @@
+#include "report/render/html/chart/frame.h"
+
+#include "report/render/html/wording.h"
+
+enum {
+    GUTTER_PX = 24,
+    TALL_PX = 230,
+    SHORT_PX = 160,
+    ABOVE_PX = 20, /* for the highlight's name */
+    BELOW_PX = 26, /* for the ticks' names */
+};
+
+void frame_pairs_open(Html *html)
+{
+    html->is_in_pair = true;
+    html->charts_in_pair = 0;
+    html_put(html, "<div class=pairs>\n");
+}
+
+void frame_pairs_close(Html *html)
+{
+    html->is_in_pair = false;
+    html_put(html, "<br clear=all></div>\n");
+}
+
+/* The indent of a <dd> is the room for the names of the rules. Floating tables wrap on a phone. */
+void frame_open(Html *html, const char *title, const char *subtitle)
+{
+    if (html->is_in_pair)
+        html_printf(html,
+                    "<table class=half role=none align=left cellspacing=0 cellpadding=0>"
+                    "<tr><td width=%d>",
+                    (PAGE_WIDTH_PX - GUTTER_PX) / 2);
+    html_printf(html, "<dl class=chart><dt><b>%s</b> <small>", title);
+    html_toned(html, TONE_MUTED, text_of(subtitle));
+    html_put(html, "</small><br><small class=legend>");
+}
+
+void frame_legend_entry(Html *html, const char *sample, Text name)
+{
+    enum { NAME_LIMIT = 32 };
+    html_printf(html, "<nobr><svg width=16 height=10 aria-hidden=true>%s</svg> ", sample);
+    const Text shown = spell_shortened(&html->arena, name, NAME_LIMIT);
+    html_text(html, shown);
+    html_put(html, "&ensp;</nobr>\n");
+}
+
+static void draw_highlight(Html *html, Highlight highlight)
+{
+    const double from = 100 * highlight.from, to = 100 * highlight.to;
+    if (to > from)
+        html_printf(html,
+                    "<rect x=%.2f%% width=%.2f%% height=100%% fill=" COLOUR_ORANGE " opacity=.1 />"
+                    "<rect x=%.2f%% width=%.2f%% y=-3 height=3 fill=" COLOUR_ORANGE " />",
+                    from, to - from, from, to - from);
+    else
+        html_printf(html,
+                    "<line x1=%.2f%% x2=%.2f%% y1=-3 y2=100%% stroke=" COLOUR_ORANGE
+                    " stroke-width=2 />",
+                    from, to);
+    const bool is_at_right = from > 50;
+    html_printf(html, "<text class=highlight x=%.2f%% y=-7 text-anchor=%s>%s</text>\n",
+                is_at_right ? to : from, is_at_right ? "end" : "start", highlight.name);
+}
+
+void frame_plot_open(Html *html, const char *title, const Axis *axis, bool is_tall)
+{
+    const int height_px = is_tall ? TALL_PX : SHORT_PX;
+    html_printf(html,
+                "&nbsp;</small><dd><svg width=100%% height=%d overflow=visible role=img "
+                "aria-label='%s' font-size=11 fill=" COLOUR_MUTED ">\n"
+                "<svg class=plot data-axis=%u y=%d height=%d overflow=visible>\n",
+                ABOVE_PX + height_px + BELOW_PX, title, axis->id, ABOVE_PX, height_px);
+    if (axis->highlight.name)
+        draw_highlight(html, axis->highlight);
+}
+
+void frame_rule(Html *html, double at, const char *name)
+{
+    const double y = 100 * (1 - at);
+    html_printf(html,
+                "<line x2=100%% y1=%.1f%% y2=%.1f%% stroke=" COLOUR_GREY " opacity=.22 />"
+                "<text x=-5 y=%.1f%% dy=4 text-anchor=end>%s</text>\n",
+                y, y, y, name);
+}
+
+static void draw_tick(Html *html, const Tick *tick)
+{
+    const double x = 100 * tick->at;
+    html_printf(html,
+                "<rect x=%.2f%% y=100%% width=1 height=4 />"
+                "<text x=%.2f%% y=100%% dy=17 text-anchor=%s%s>",
+                x, x, x > 95 ? "end" : "middle",
+                tick->is_minor ? " class=minor visibility=hidden" : "");
+    html_text(html, tick->name);
+    html_put(html, "</text>\n");
+}
+
+void frame_close(Html *html, const Axis *axis)
+{
+    html_put(html, "<rect y=100% width=100% height=1 opacity=.6 />\n");
+    for (size_t i = 0; i < axis->tick_count; i++)
+        draw_tick(html, &axis->ticks[i]);
+    html_put(html, "</svg></svg></dl>\n");
+    if (!html->is_in_pair)
+        return;
+    if (html->charts_in_pair++ % 2 == 0)
+        html_printf(html, "<td class=gutter width=%d></table>\n", GUTTER_PX);
+    else
+        html_put(html, "</table><br clear=all>\n");
+}
