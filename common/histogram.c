@@ -199,25 +199,51 @@ void bin_counter_add_packed(BinCounter *counter, Text packed)
     counter->whole.highest = MAX(counter->whole.highest, whole.highest);
 }
 
-bool histogram_check(Text packed, uint64_t *total)
+/* Takes eight bins at once if each is a single byte, as most are, and adds up their numbers. */
+static ALWAYS_INLINE bool take_eight_bins(Text *rest, uint64_t *steps, uint64_t *counts)
 {
-    *total = 0;
-    if (!packed.size)
-        return true;
-    if ((uint8_t)packed.data[0] > COARSEST_EXPONENT || packed.size == 1)
+    const uint64_t ones = UINT64_C(0x0101010101010101), halves = 15 * ones;
+    uint64_t word;
+    if (rest->size < sizeof word)
         return false;
-    const uint64_t unit_us = units_us[(uint8_t)packed.data[0]];
+    memcpy(&word, rest->data, sizeof word);
+    const uint64_t high = word >> 4 & halves, low = word & halves;
+    if (((high - ones) | (low - ones)) & 128 * ones)
+        return false;
+    *steps = high * ones >> 56;
+    *counts = low * ones >> 56;
+    *rest = text_after(*rest, sizeof word);
+    return true;
+}
+
+/* Inlined for whole milliseconds, which need no look at each value. */
+static ALWAYS_INLINE bool check_bins(Text rest, uint64_t unit_us, uint64_t *total)
+{
     const uint64_t unit_limit = HISTOGRAM_LARGEST_US / unit_us;
     uint64_t sum = 0;
-    Text rest = text_after(packed, 1);
     for (uint64_t units = UINT64_MAX, step, count; rest.size;) {
-        if (!take_bin(&rest, &step, &count) || step - 1 > unit_limit || !count ||
-            (units += step) > unit_limit || __builtin_add_overflow(sum, count, &sum) ||
+        if (!((unit_us == 1000 && take_eight_bins(&rest, &step, &count)) ||
+              take_bin(&rest, &step, &count)) ||
+            step - 1 > unit_limit || !count || (units += step) > unit_limit ||
+            __builtin_add_overflow(sum, count, &sum) ||
             (unit_us < 1000 && histogram_round(units * unit_us) != units * unit_us))
             return false;
     }
     *total = sum;
     return true;
+}
+
+bool histogram_check(Text packed, uint64_t *total)
+{
+    *total = 0;
+    if (!packed.size)
+        return true;
+    const uint8_t exponent = (uint8_t)packed.data[0];
+    if (exponent > COARSEST_EXPONENT || packed.size == 1)
+        return false;
+    return exponent == COARSEST_EXPONENT
+               ? check_bins(text_after(packed, 1), 1000, total)
+               : check_bins(text_after(packed, 1), units_us[exponent], total);
 }
 
 /* Sorts the fine bins in among the whole ones, from the back. */

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "common/parallel.h"
+#include "common/summary/workers.h"
 
 typedef struct {
     Part whole; /* all of the operand; a size of 0 means up to the file's end */
@@ -51,7 +52,6 @@ static bool read_parts(Operand *operand, SummaryReader *reader, Error *error)
             !summary_skip_windows(reader, error) ||
             !summary_reader_has_more(reader, &has_more, error))
             return false;
-        part->trailer = *summary_reader_trailer(reader);
         part->offset += (off_t)start;
         part->size = summary_reader_position(reader) - start;
         has_more = has_more && summary_reader_position(reader) != operand->whole.size;
@@ -62,20 +62,37 @@ static bool read_parts(Operand *operand, SummaryReader *reader, Error *error)
     return true;
 }
 
+/* The usual case, which the checksum alone can show. Otherwise the operand gets no part. */
+static bool read_single_part(Operand *operand, SummaryReader *reader, Error *error)
+{
+    Part part = operand->whole;
+    bool is_single = false;
+    const bool is_read = summary_read_header(reader, &part.header, error) &&
+                         summary_read_single(reader, &is_single, error);
+    if (!is_single) {
+        workers_free(&part.header.workers);
+        return is_read;
+    }
+    part.name = memory_copy_string(operand->name);
+    part.size = summary_reader_position(reader);
+    LIST_PUSH(&operand->parts, part);
+    return true;
+}
+
 static bool read_operand(void *operands, size_t index, size_t thread, Error *error)
 {
     Operand *operand = (Operand *)operands + index;
     const Part *whole = &operand->whole;
     SummaryFile file = {0};
-    bool is_whole = !whole->path || summary_file_open(&file, whole->path, error);
-    if (is_whole) {
+    bool is_good = !whole->path || summary_file_open(&file, whole->path, error);
+    for (bool is_quick = whole->path; is_good && !operand->parts.count; is_quick = false) {
         SummaryReader *reader =
             summary_reader_new(whole->path ? file.fd : whole->fd, whole->offset, operand->name);
-        is_whole = read_parts(operand, reader, error);
+        is_good = (is_quick ? read_single_part : read_parts)(operand, reader, error);
         summary_reader_free(reader);
     }
     summary_file_close(&file);
-    return is_whole;
+    return is_good;
 }
 
 bool catalog_read(Catalog *catalog, const StringList *paths, size_t threads, Error *error)

@@ -15,7 +15,6 @@ typedef struct {
     off_t offset;
     uint64_t size;
     SummaryHeader header;
-    SummaryTrailer trailer;
     int64_t shift_us;
 } Part;
 

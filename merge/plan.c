@@ -114,7 +114,6 @@ bool plan_merge(MergePlan *plan, PartList *parts, const MergeSettings *settings,
     for (Part *part = parts->items; part < parts->items + parts->count; part++) {
         summary_header_move(&part->header, header->interval_us, part->shift_us);
         workers_move(&header->workers, &part->header.workers);
-        summary_trailer_add(&plan->trailer, &part->trailer);
     }
     if (settings->is_same_worker)
         workers_join_pieces(&header->workers, header->interval_us);

@@ -1,4 +1,4 @@
-/* Works out, from the headers and trailers alone, what the merged summary will be. */
+/* Works out, from the headers alone, what the merged summary will be. */
 #pragma once
 
 #include "merge/part.h"
@@ -6,7 +6,6 @@
 
 typedef struct {
     SummaryHeader header;
-    SummaryTrailer trailer;
     TimeRange keep;
 } MergePlan;
 

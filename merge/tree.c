@@ -1,15 +1,9 @@
 #include "merge/tree.h"
 
-#include <fcntl.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include "common/interrupt.h"
 #include "common/parallel.h"
 #include "common/progress.h"
 #include "common/summary/writer.h"
-
-enum { FAN_IN = 64 };
 
 /* Below this, a second thread saves less than the temporary summaries cost. */
 #define LEAST_SHARED_SIZE MIB
@@ -19,9 +13,9 @@ enum { LEAST_GROUP = 3 };
 
 typedef struct {
     const MergePlan *plan;
-    TreeLimits limits;
+    MergeLimits limits;
     bool may_stop;
-    atomic_bool has_stopped, has_dropped_undated;
+    atomic_bool has_dropped_undated;
     Progress progress;
     FILE **temporaries; /* by thread */
 
@@ -30,21 +24,6 @@ typedef struct {
     bool is_lowest;
     PartList merged;
 } Tree;
-
-TreeLimits tree_limits(size_t jobs)
-{
-    enum { RESERVED = 2, LEAST_FOR_A_THREAD = 4 }; /* the output and the spool */
-    const size_t cores = jobs ? jobs : parallel_core_count();
-    const size_t wanted = RESERVED + cores * (FAN_IN + 1);
-    struct rlimit limit = {0};
-    getrlimit(RLIMIT_NOFILE, &limit);
-    size_t unused = 0;
-    for (rlim_t fd = 0; fd < limit.rlim_cur && unused < wanted; fd++)
-        unused += fcntl((int)fd, F_GETFD) < 0;
-    unused = MAX(unused, RESERVED + 2) - RESERVED;
-    const size_t threads = MAX(MIN(cores, unused / LEAST_FOR_A_THREAD), 1);
-    return (TreeLimits){threads, unused / threads - 1};
-}
 
 static uint64_t bytes_read(const MergeInput *inputs, size_t count)
 {
@@ -55,7 +34,7 @@ static uint64_t bytes_read(const MergeInput *inputs, size_t count)
 }
 
 static bool copy_windows(Tree *tree, const MergeInput *inputs, size_t count, SummaryWriter *writer,
-                         Error *error)
+                         bool *has_stopped, Error *error)
 {
     SummaryMerge *merge =
         summary_merge_new(inputs, count, tree->plan->header.interval_us, tree->plan->keep);
@@ -69,32 +48,44 @@ static bool copy_windows(Tree *tree, const MergeInput *inputs, size_t count, Sum
             reported = bytes_read(inputs, count);
         }
         if (tree->is_lowest && tree->may_stop && interrupt_requested()) {
-            tree->has_stopped = true;
+            *has_stopped = true;
             break;
         }
     }
+    if (count == tree->parts->count)
+        progress_finish(&tree->progress); /* before the trailer lets the next stage print */
     if (summary_merge_dropped_undated(merge))
         tree->has_dropped_undated = true;
     summary_merge_free(merge);
     return is_good;
 }
 
+/* Writes all of a summary but its header. */
 static bool merge_parts(Tree *tree, const Part *parts, size_t count, SummaryWriter *writer,
                         Error *error)
 {
+    const bool has_idle_cores =
+        count == tree->parts->count && count < 2 * LEAST_GROUP && tree->limits.threads > 1;
     SummaryFile *files = memory_new(count, sizeof *files);
     MergeInput *inputs = memory_new(count, sizeof *inputs);
     bool is_good = true;
-    for (size_t i = 0; is_good && i < count; i++)
+    for (size_t i = 0; is_good && i < count; i++) {
         is_good = part_open(&parts[i], &files[i], &inputs[i], error);
-    is_good = is_good && copy_windows(tree, inputs, count, writer, error);
+        if (is_good && has_idle_cores)
+            summary_reader_read_ahead(inputs[i].reader);
+    }
+    SummaryTrailer trailer = {0};
+    is_good = is_good && copy_windows(tree, inputs, count, writer, &trailer.is_incomplete, error);
+    const bool has_trailers = !trailer.is_incomplete;
     for (size_t i = 0; i < count; i++) {
         is_good = is_good && part_is_unchanged(&parts[i], &files[i], error);
+        if (is_good && has_trailers)
+            summary_trailer_add(&trailer, summary_reader_trailer(inputs[i].reader));
         part_close(&files[i], &inputs[i]);
     }
     free(files);
     free(inputs);
-    return is_good;
+    return is_good && summary_write_trailer(writer, &trailer, error);
 }
 
 static bool open_temporary(FILE **stream, Error *error)
@@ -108,7 +99,7 @@ static bool open_temporary(FILE **stream, Error *error)
     return true;
 }
 
-/* The workers and the skipped rows go straight into the plan, so these summaries have none. */
+/* The workers go straight into the plan, so these summaries have none. */
 static bool merge_group(void *context, size_t group, size_t thread, Error *error)
 {
     Tree *tree = context;
@@ -122,10 +113,8 @@ static bool merge_group(void *context, size_t group, size_t thread, Error *error
                                        .offset = ftello(*stream)};
     const SummaryHeader header = {.interval_us = tree->plan->header.interval_us};
     SummaryWriter writer;
-    const bool is_done =
-        summary_write_header(&writer, *stream, TEMPORARY_NAME, &header, error) &&
-        merge_parts(tree, tree->parts->items + first, end - first, &writer, error) &&
-        summary_write_trailer(&writer, &(SummaryTrailer){0}, error);
+    const bool is_done = summary_write_header(&writer, *stream, TEMPORARY_NAME, &header, error) &&
+                         merge_parts(tree, tree->parts->items + first, end - first, &writer, error);
     summary_writer_free(&writer);
     return is_done;
 }
@@ -142,10 +131,12 @@ static uint64_t total_size(const PartList *parts)
 static size_t count_groups(const Tree *tree)
 {
     const size_t count = tree->parts->count, threads = tree->limits.threads;
-    const size_t fan_in = tree->is_lowest ? tree->limits.fan_in : FAN_IN;
+    const size_t fan_in =
+        MIN(tree->limits.fan_in, tree->is_lowest ? tree->limits.open_files : SIZE_MAX);
     if (count > fan_in) {
-        const size_t rounds = (count + fan_in * threads - 1) / (fan_in * threads);
-        return MIN(rounds * threads, count);
+        const size_t least = (count + fan_in - 1) / fan_in;
+        const size_t even = (least + threads - 1) / threads * threads;
+        return MAX(least, MIN(even, count / 2));
     }
     const size_t groups = MIN(threads, count / LEAST_GROUP);
     return groups > 1 && total_size(tree->parts) >= LEAST_SHARED_SIZE ? groups : 0;
@@ -154,19 +145,13 @@ static size_t count_groups(const Tree *tree)
 static bool write_result(Tree *tree, FILE *out, const char *out_name, Error *error)
 {
     SummaryWriter writer;
-    SummaryTrailer trailer = tree->plan->trailer;
-    bool is_done = summary_write_header(&writer, out, out_name, &tree->plan->header, error) &&
-                   merge_parts(tree, tree->parts->items, tree->parts->count, &writer, error);
-    progress_finish(&tree->progress);
-    if (is_done && tree->has_dropped_undated)
-        notice("undated samples (stamped 0) belong to no period, so -t leaves them out");
-    trailer.is_incomplete |= tree->has_stopped;
-    is_done = is_done && summary_write_trailer(&writer, &trailer, error);
+    const bool is_done = summary_write_header(&writer, out, out_name, &tree->plan->header, error) &&
+                         merge_parts(tree, tree->parts->items, tree->parts->count, &writer, error);
     summary_writer_free(&writer);
     return is_done;
 }
 
-bool tree_merge(const PartList *parts, const MergePlan *plan, TreeLimits limits, bool may_stop,
+bool tree_merge(const PartList *parts, const MergePlan *plan, MergeLimits limits, bool may_stop,
                 FILE *out, const char *out_name, Error *error)
 {
     Tree tree = {plan,           limits,
@@ -184,6 +169,8 @@ bool tree_merge(const PartList *parts, const MergePlan *plan, TreeLimits limits,
     }
     is_good = is_good && write_result(&tree, out, out_name, error);
     progress_finish(&tree.progress);
+    if (is_good && tree.has_dropped_undated)
+        notice("undated samples (stamped 0) belong to no period, so -t leaves them out");
     parts_free(&level);
     for (size_t i = 0; i < limits.threads; i++) {
         if (tree.temporaries[i])

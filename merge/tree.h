@@ -4,16 +4,9 @@
 
 #include <stdio.h>
 
+#include "merge/limits.h"
 #include "merge/plan.h"
 
-typedef struct {
-    size_t threads;
-    size_t fan_in; /* the most parts that one thread merges at once: at least 1 */
-} TreeLimits;
-
-/* What the cores (`jobs`, or all if that is 0) and the limit on open files allow. */
-TreeLimits tree_limits(size_t jobs);
-
 /* With `may_stop`, Ctrl-C ends the summary early, marked as incomplete. */
-MUST_CHECK bool tree_merge(const PartList *parts, const MergePlan *plan, TreeLimits limits,
+MUST_CHECK bool tree_merge(const PartList *parts, const MergePlan *plan, MergeLimits limits,
                            bool may_stop, FILE *out, const char *out_name, Error *error);

@@ -1,6 +1,7 @@
 #include "report/feed.h"
 
 #include "common/duration.h"
+#include "common/parallel.h"
 #include "common/summary/workers.h"
 
 static bool make_repeatable(SummaryFile *file, Error *error)
@@ -16,7 +17,10 @@ static bool make_repeatable(SummaryFile *file, Error *error)
 
 static SummaryReader *new_reader(const SummaryFile *file)
 {
-    return summary_reader_new(file->fd, file->offset, file->name);
+    SummaryReader *reader = summary_reader_new(file->fd, file->offset, file->name);
+    if (parallel_core_count() > 1)
+        summary_reader_read_ahead(reader);
+    return reader;
 }
 
 bool feed_open(Feed *feed, const char *path, int64_t interval_us, bool will_repeat, Error *error)

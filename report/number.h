@@ -8,8 +8,10 @@ typedef enum {
     NUMBER_PRECISE, /* for programs: at least three decimals */
 } NumberStyle;
 
+enum { NUMBER_SIZE_LIMIT = 31 };
+
 typedef struct {
-    char text[47]; /* ends in NUL */
+    char text[NUMBER_SIZE_LIMIT]; /* ends in NUL */
     uint8_t size;
 } NumberText;
 
@@ -19,6 +21,9 @@ NumberText number_count(uint64_t count);
 NumberText number_format(double value, Unit unit, NumberStyle style);
 /* With counts exact at any size. */
 NumberText number_of_row(const Row *row, const Basis *basis, Figure figure, NumberStyle style);
+/* The same, and quicker. */
+void number_append(Buffer *out, const Row *row, const Basis *basis, Figure figure,
+                   NumberStyle style);
 /* Exact: "1469135170.697", "60". */
 NumberText number_seconds(int64_t time_us);
 /* A change in percent: "+7.5%", "-0.03%", "0%", and "from 0" for an infinite one. */

@@ -141,9 +141,18 @@ typedef struct {
 
 void summary_trailer_add(SummaryTrailer *sum, const SummaryTrailer *more);
 
+/* As text_compare. Most codes have three digits, and those are compared without a call. */
+static inline int code_compare(Text a, Text b)
+{
+    if (a.size != 3 || b.size != 3)
+        return text_compare(a, b);
+    const uint8_t *x = (const uint8_t *)a.data, *y = (const uint8_t *)b.data;
+    return (x[0] << 16 | x[1] << 8 | x[2]) - (y[0] << 16 | y[1] << 8 | y[2]);
+}
+
 static inline int key_count_compare(const KeyCount *a, const KeyCount *b)
 {
-    const int order = text_compare(a->code, b->code);
+    const int order = code_compare(a->code, b->code);
     return order ? order : text_compare(a->message, b->message);
 }
 

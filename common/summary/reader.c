@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "common/crc32.h"
+#include "common/relay.h"
 #include "common/summary/header_decode.h"
 #include "common/summary/pack.h"
 #include "common/summary/record_stream.h"
@@ -10,15 +11,35 @@
 #include "common/summary/window_codec.h"
 #include "common/summary/workers.h"
 
+enum { BATCHES_AHEAD = 3 };
+#define BATCH_SIZE (96 * KIB)
+
+/* Windows that are decoded together. */
+typedef struct {
+    LIST(Window) windows;
+    Arena arena;
+    Buffer bytes;      /* what they point into, where they must outlast the next read */
+    uint64_t position; /* of their end */
+    bool is_last;      /* the trailer follows them */
+    Error *error;      /* or a fault does */
+} Batch;
+
 struct SummaryReader {
+    /* While there is a relay, these belong to its thread. */
     const char *name;
     RecordStream stream;
     uint32_t crc; /* of the summary's records before the current one */
     int64_t interval_us;
+    int64_t last_start_us;
+    size_t last_size;
     SummaryTotals seen;
-    Window window;
-    Arena arena;
     SummaryTrailer trailer;
+
+    bool may_read_ahead;
+    Relay *relay;
+    Batch batches[BATCHES_AHEAD];
+    const Batch *batch; /* null outside a summary's windows */
+    size_t next_window;
 };
 
 SummaryReader *summary_reader_new(int fd, off_t offset, const char *name)
@@ -28,12 +49,23 @@ SummaryReader *summary_reader_new(int fd, off_t offset, const char *name)
     return reader;
 }
 
+void summary_reader_read_ahead(SummaryReader *reader)
+{
+    reader->may_read_ahead = true;
+}
+
 void summary_reader_free(SummaryReader *reader)
 {
     if (!reader)
         return;
+    relay_free(reader->relay);
+    for (Batch *batch = reader->batches; batch < reader->batches + BATCHES_AHEAD; batch++) {
+        free(batch->windows.items);
+        arena_free(&batch->arena);
+        buffer_free(&batch->bytes);
+        free(batch->error);
+    }
     buffer_free(&reader->stream.bytes);
-    arena_free(&reader->arena);
     free(reader);
 }
 
@@ -129,36 +161,99 @@ static bool take_trailer(SummaryReader *reader, Text record, bool samples_were_c
     return true;
 }
 
-static bool take_window(SummaryReader *reader, Text record, Error *error)
+/* What is wrong with the window at the start of the bytes, or null once it is in the batch. */
+static const char *add_window(SummaryReader *reader, Batch *batch, Text bytes)
 {
-    const int64_t previous_us = reader->window.start_us;
-    msgpack_unpacked unpacked;
-    Error fault;
-    if (!unpack(reader, record, &unpacked, error))
+    Window window;
+    size_t size;
+    const char *fault = window_decode(bytes, reader->interval_us, &batch->arena, &window, &size);
+    if (fault)
+        return fault;
+    if (reader->seen.windows && window.start_us <= reader->last_start_us)
+        return "its windows are out of order";
+    LIST_PUSH(&batch->windows, window);
+    reader->last_start_us = window.start_us;
+    reader->last_size = size;
+    reader->seen.windows++;
+    reader->seen.samples = add_saturating(reader->seen.samples, window_samples(&window));
+    reader->crc = crc32_extend(reader->crc, text_head(bytes, size));
+    return NULL;
+}
+
+/* Windows are mostly about as long as the one before, and decoding finds their end. So they are
+ * decoded from the bytes at hand, and only what fails that way is first read as a whole record. */
+static bool read_batch(SummaryReader *reader, Batch *batch, size_t wanted, Error *error)
+{
+    RecordStream *stream = &reader->stream;
+    Text bytes;
+    if (!record_stream_peek(stream, MAX(wanted, reader->last_size + reader->last_size / 4), &bytes))
+        return error_errno(error, "%s", reader->name);
+    while (bytes.size && !add_window(reader, batch, bytes)) {
+        record_stream_take(stream, reader->last_size);
+        bytes = record_stream_held(stream);
+        if (!wanted || bytes.size < reader->last_size)
+            break;
+    }
+    if (batch->windows.count)
+        return true;
+    if (!read_record(reader, &bytes, error))
         return false;
-    arena_reset(&reader->arena);
-    const bool is_good =
-        window_decode(&unpacked.data, reader->interval_us, &reader->arena, &reader->window, &fault);
-    msgpack_unpacked_destroy(&unpacked);
-    if (!is_good)
-        return damaged(reader, fault.message, error);
-    if (reader->seen.windows++ && reader->window.start_us <= previous_us)
-        return damaged(reader, "its windows are out of order", error);
-    reader->seen.samples = add_saturating(reader->seen.samples, window_samples(&reader->window));
-    reader->crc = crc32_extend(reader->crc, record);
-    return true;
+    batch->is_last = is_trailer(bytes);
+    if (batch->is_last)
+        return take_trailer(reader, bytes, true, error);
+    arena_reset(&batch->arena);
+    const char *fault = add_window(reader, batch, bytes);
+    return !fault || damaged(reader, fault, error);
+}
+
+static bool fill_batch(void *context, size_t slot)
+{
+    SummaryReader *reader = context;
+    Batch *batch = &reader->batches[slot];
+    Error error;
+    batch->windows.count = 0;
+    batch->is_last = false;
+    arena_reset(&batch->arena);
+    if (!read_batch(reader, batch, reader->may_read_ahead ? BATCH_SIZE : 0, &error)) {
+        batch->error = NEW(Error);
+        *batch->error = error;
+    }
+    if (reader->may_read_ahead)
+        record_stream_hand_over(&reader->stream, &batch->bytes);
+    batch->position = reader->stream.position;
+    return !batch->is_last && !batch->error;
+}
+
+static void next_batch(SummaryReader *reader)
+{
+    /* A short summary is done before a thread could start. */
+    if (reader->may_read_ahead && !reader->relay && reader->stream.position > BATCH_SIZE / 2)
+        reader->relay = relay_start(BATCHES_AHEAD, fill_batch, reader);
+    if (!reader->relay)
+        fill_batch(reader, 0);
+    reader->batch = &reader->batches[reader->relay ? relay_take(reader->relay) : 0];
+    reader->next_window = 0;
 }
 
 bool summary_read_window(SummaryReader *reader, const Window **window, Error *error)
 {
-    Text record;
     *window = NULL;
-    if (!read_record(reader, &record, error))
+    if (!reader->batch ||
+        (!reader->batch->error && reader->next_window == reader->batch->windows.count))
+        next_batch(reader);
+    const Batch *batch = reader->batch;
+    if (batch->error) {
+        *error = *batch->error;
         return false;
-    if (is_trailer(record))
-        return take_trailer(reader, record, true, error);
-    *window = &reader->window;
-    return take_window(reader, record, error);
+    }
+    if (batch->is_last) {
+        relay_free(reader->relay);
+        reader->relay = NULL;
+        reader->batch = NULL;
+    } else {
+        *window = &batch->windows.items[reader->next_window++];
+    }
+    return true;
 }
 
 bool summary_skip_windows(SummaryReader *reader, Error *error)
@@ -169,6 +264,21 @@ bool summary_skip_windows(SummaryReader *reader, Error *error)
         reader->crc = crc32_extend(reader->crc, record);
     }
     return false;
+}
+
+bool summary_read_single(SummaryReader *reader, bool *is_single, Error *error)
+{
+    RecordStream *stream = &reader->stream;
+    Text bytes;
+    while (record_stream_peek(stream, BATCH_SIZE, &bytes)) {
+        if (bytes.size < BATCH_SIZE) {
+            *is_single = crc_matches(reader, record_stream_take(stream, bytes.size));
+            return true;
+        }
+        reader->crc =
+            crc32_extend(reader->crc, record_stream_take(stream, bytes.size - PACKED_CRC_SIZE));
+    }
+    return error_errno(error, "%s", reader->name);
 }
 
 const SummaryTrailer *summary_reader_trailer(const SummaryReader *reader)
@@ -187,5 +297,5 @@ bool summary_reader_has_more(SummaryReader *reader, bool *has_more, Error *error
 
 uint64_t summary_reader_position(const SummaryReader *reader)
 {
-    return reader->stream.position;
+    return reader->batch ? reader->batch->position : reader->stream.position;
 }

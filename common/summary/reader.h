@@ -11,6 +11,8 @@ typedef struct SummaryReader SummaryReader;
 /* Reads `fd` from `offset`, or as a stream at FILE_STREAM. With offsets, many readers can share a
  * descriptor. It stays the caller's; `name` must outlive the reader and begins every message. */
 SummaryReader *summary_reader_new(int fd, off_t offset, const char *name);
+/* Lets it decode windows on a thread of its own, a little ahead of the caller. */
+void summary_reader_read_ahead(SummaryReader *reader);
 void summary_reader_free(SummaryReader *reader);
 
 /* The caller frees the header's workers. Input for another stage gets the command that works. */
@@ -19,6 +21,10 @@ MUST_CHECK bool summary_read_header(SummaryReader *reader, SummaryHeader *header
 MUST_CHECK bool summary_read_window(SummaryReader *reader, const Window **window, Error *error);
 /* In place of summary_read_window: passes over the windows to the trailer, and checks the CRC. */
 MUST_CHECK bool summary_skip_windows(SummaryReader *reader, Error *error);
+/* Likewise, and several times quicker: reads to the end of the file, and says whether it ends in
+ * the CRC of all since the header began. If so, it is one whole summary. The trailer stays unread.
+ */
+MUST_CHECK bool summary_read_single(SummaryReader *reader, bool *is_single, Error *error);
 
 /* The rest apply after the trailer. */
 const SummaryTrailer *summary_reader_trailer(const SummaryReader *reader);

@@ -24,3 +24,10 @@ typedef enum {
 RecordStatus record_stream_next(RecordStream *stream, Text *record);
 /* Shows at least `size` coming bytes, unless the file ends first. False with errno. */
 bool record_stream_peek(RecordStream *stream, size_t size, Text *head);
+
+/* The coming bytes that have been read already. */
+Text record_stream_held(const RecordStream *stream);
+/* Takes a value off them, for a caller that has found its end itself. */
+Text record_stream_take(RecordStream *stream, size_t size);
+/* Keeps the records that were handed out valid in `keeper`, and takes its old memory in return. */
+void record_stream_hand_over(RecordStream *stream, Buffer *keeper);

@@ -1,38 +1,36 @@
 /* Reads a window's record: first its shape, then, if it came from outside, its sense. */
-#include "common/summary/pack.h"
+#include "common/summary/unpacker.h"
 #include "common/summary/window_codec.h"
 #include "common/unicode.h"
 
-static bool unpack_times(const msgpack_object *object, Times *times)
+static ALWAYS_INLINE bool unpack_times(Unpacker *in, Times *times)
 {
-    msgpack_object_array items;
+    uint64_t items;
     *times = (Times){0};
-    return is_nil(object) ||
-           (unpack_array(object, TIMES_ITEMS, &items) &&
-            unpack_uint(&items.ptr[TIMES_COUNT], &times->count) && times->count &&
-            unpack_uint(&items.ptr[TIMES_SUM], &times->sum_us) &&
-            unpack_uint(&items.ptr[TIMES_MIN], &times->min_us) &&
-            unpack_uint(&items.ptr[TIMES_MAX], &times->max_us) &&
-            unpack_binary(&items.ptr[TIMES_HISTOGRAM], &times->histogram) &&
-            (items.size == TIMES_ITEMS || unpack_uint(&items.ptr[TIMES_ITEMS], &times->batched)));
+    return unpacker_take_type(in, TYPE_NIL) ||
+           (unpacker_take_array(in, &items) && items >= TIMES_ITEMS &&
+            unpacker_take_uint(in, &times->count) && times->count &&
+            unpacker_take_uint(in, &times->sum_us) && unpacker_take_uint(in, &times->min_us) &&
+            unpacker_take_uint(in, &times->max_us) && unpacker_take_binary(in, &times->histogram) &&
+            (items == TIMES_ITEMS || (unpacker_take_uint(in, &times->batched) &&
+                                      unpacker_skip(in, items - TIMES_ITEMS - 1))));
 }
 
-static bool unpack_keys(const msgpack_object *object, bool has_messages, uint64_t samples,
-                        Arena *arena, KeyCounts *keys)
+static ALWAYS_INLINE bool unpack_keys(Unpacker *in, bool has_messages, uint64_t samples,
+                                      Arena *arena, KeyCounts *keys)
 {
-    msgpack_object_array items;
-    if (!unpack_array(object, 0, &items))
+    uint64_t items;
+    if (!unpacker_take_array(in, &items))
         return false;
-    const size_t count = has_messages ? items.size / 3 : items.size / 2;
-    if (count * (has_messages ? 3 : 2) != items.size || count > KEY_COUNT_LIMIT)
+    const size_t count = has_messages ? items / 3 : items / 2;
+    if (count * (has_messages ? 3 : 2) != items || count > KEY_COUNT_LIMIT)
         return false;
     KeyCount *list = arena_take(arena, count * sizeof *list);
-    const msgpack_object *next = items.ptr;
     for (KeyCount *key = list; key < list + count; key++) {
         key->message = (Text){0};
-        if (!unpack_text(next++, &key->code) ||
-            (has_messages && !unpack_text(next++, &key->message)) ||
-            !unpack_uint(next++, &key->count) || !key->count || key->count > samples)
+        if (!unpacker_take_text(in, &key->code) ||
+            (has_messages && !unpacker_take_text(in, &key->message)) ||
+            !unpacker_take_uint(in, &key->count) || !key->count || key->count > samples)
             return false;
         samples -= key->count;
     }
@@ -40,66 +38,122 @@ static bool unpack_keys(const msgpack_object *object, bool has_messages, uint64_
     return true;
 }
 
-static bool unpack_total(const msgpack_object *object, uint64_t samples, Total *total)
+static ALWAYS_INLINE bool unpack_total(Unpacker *in, uint64_t samples, Total *total)
 {
-    msgpack_object_array pair;
-    *total = (Total){0, is_nil(object) ? 0 : samples};
-    return unpack_uint(object, &total->sum) || is_nil(object) ||
-           (unpack_array(object, 2, &pair) && unpack_uint(&pair.ptr[0], &total->sum) &&
-            unpack_uint(&pair.ptr[1], &total->samples) && total->samples <= samples);
+    uint64_t items;
+    total->samples = samples;
+    if (unpacker_take_uint(in, &total->sum))
+        return true;
+    *total = (Total){0};
+    return unpacker_take_type(in, TYPE_NIL) ||
+           (unpacker_take_array(in, &items) && items >= 2 && unpacker_take_uint(in, &total->sum) &&
+            unpacker_take_uint(in, &total->samples) && total->samples <= samples &&
+            unpacker_skip(in, items - 2));
 }
 
-static bool unpack_span(const msgpack_object *items, int64_t window_start_us, Span *span)
+/* As offsets, since the window's start comes after its cells. */
+static ALWAYS_INLINE bool unpack_span(Unpacker *in, Span *span)
 {
+    uint64_t first_us, last_us;
     *span = SPAN_EMPTY;
-    if (window_start_us == WINDOW_UNDATED)
-        return is_nil(&items[CELL_FIRST_START]) && is_nil(&items[CELL_LAST_END]);
-    int64_t first_us, last_us;
-    if (!unpack_at_most(&items[CELL_LAST_END], 2 * INSTANT_LIMIT_US, &last_us) ||
-        !unpack_at_most(&items[CELL_FIRST_START], last_us, &first_us))
+    if (unpacker_take_type(in, TYPE_NIL))
+        return unpacker_take_type(in, TYPE_NIL);
+    if (!unpacker_take_uint(in, &first_us) || !unpacker_take_uint(in, &last_us) ||
+        first_us > last_us || last_us > 2 * INSTANT_LIMIT_US)
         return false;
-    *span = (Span){window_start_us + first_us, window_start_us + last_us};
+    *span = (Span){(int64_t)first_us, (int64_t)last_us};
     return true;
 }
 
-static bool unpack_cell(const msgpack_object *object, int64_t window_start_us, Arena *arena,
-                        Cell *cell)
+static ALWAYS_INLINE bool unpack_cell(Unpacker *in, Arena *arena, Cell *cell)
 {
-    msgpack_object_array items;
-    if (!unpack_array(object, CELL_ITEMS, &items) ||
-        !unpack_text(&items.ptr[CELL_LABEL], &cell->label) ||
-        !unpack_bool(&items.ptr[CELL_IS_TRANSACTION], &cell->is_transaction) ||
-        !unpack_span(items.ptr, window_start_us, &cell->span) ||
-        !unpack_times(&items.ptr[CELL_SUCCEEDED], &cell->succeeded) ||
-        !unpack_times(&items.ptr[CELL_FAILED], &cell->failed))
+    uint64_t items, kind;
+    if (!unpacker_take_array(in, &items) || items < CELL_ITEMS ||
+        !unpacker_take_text(in, &cell->label) || !unpacker_take_fixed(in, TYPE_FALSE, 2, &kind) ||
+        !unpack_span(in, &cell->span) || !unpack_times(in, &cell->succeeded) ||
+        !unpack_times(in, &cell->failed))
         return false;
+    cell->is_transaction = kind;
     const uint64_t samples = cell_samples(cell);
-    for (size_t kind = 0; kind < TOTAL_KINDS; kind++) {
-        if (!unpack_total(&items.ptr[CELL_TOTALS + kind], samples, &cell->totals[kind]))
+    if (!samples || !unpack_keys(in, false, samples, arena, &cell->codes) ||
+        !unpack_keys(in, true, cell->failed.count, arena, &cell->failures))
+        return false;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < TOTAL_KINDS; i++) {
+        if (!unpack_total(in, samples, &cell->totals[i]))
             return false;
     }
-    return samples && unpack_keys(&items.ptr[CELL_CODES], false, samples, arena, &cell->codes) &&
-           unpack_keys(&items.ptr[CELL_FAILURES], true, cell->failed.count, arena, &cell->failures);
+    return unpacker_skip(in, items - CELL_ITEMS);
 }
 
-static bool unpack_window(const msgpack_object *record, Arena *arena, Window *window)
+/* Null if they are malformed. */
+static Cell *unpack_cells(Unpacker *source, Arena *arena, size_t *cell_count)
 {
-    const msgpack_object *start = unpack_member(record, "start_us");
-    const msgpack_object *delay = unpack_member(record, "start_delay");
-    msgpack_object_array items;
-    *window = (Window){.start_us = WINDOW_UNDATED};
-    if ((!is_nil(start) && !unpack_at_most(start, INSTANT_LIMIT_US, &window->start_us)) ||
-        (delay && !unpack_times(delay, &window->start_delay)) ||
-        !unpack_array(unpack_member(record, "cells"), 1, &items))
-        return false;
-    Cell *cells = arena_take(arena, items.size * sizeof *cells);
-    for (size_t i = 0; i < items.size; i++) {
-        if (!unpack_cell(&items.ptr[i], window->start_us, arena, &cells[i]))
-            return false;
+    Unpacker in = *source; /* a copy stays in registers */
+    uint64_t count;
+    if (!unpacker_take_array(&in, &count) || !count || count > unpacker_left(&in) / CELL_ITEMS)
+        return NULL;
+    Cell *cells = arena_take(arena, count * sizeof *cells);
+    for (size_t i = 0; i < count; i++) {
+        if (!unpack_cell(&in, arena, &cells[i]))
+            return NULL;
     }
-    window->cells = cells;
-    window->cell_count = items.size;
+    *source = in;
+    *cell_count = count;
+    return cells;
+}
+
+static bool unpack_start(Unpacker *in, int64_t *start_us)
+{
+    uint64_t number;
+    *start_us = WINDOW_UNDATED;
+    if (unpacker_take_type(in, TYPE_NIL))
+        return true;
+    if (!unpacker_take_uint(in, &number) || number > INSTANT_LIMIT_US)
+        return false;
+    *start_us = (int64_t)number;
     return true;
+}
+
+static bool place_cells(Cell *cells, size_t count, int64_t start_us)
+{
+    for (size_t i = 0; i < count; i++) {
+        Span *span = &cells[i].span;
+        if (span_is_empty(*span) != (start_us == WINDOW_UNDATED))
+            return false;
+        if (start_us != WINDOW_UNDATED)
+            *span = (Span){start_us + span->first_start_us, start_us + span->last_end_us};
+    }
+    return true;
+}
+
+static bool unpack_window(Text bytes, Arena *arena, Window *window, size_t *size)
+{
+    Unpacker in = {(const uint8_t *)bytes.data, (const uint8_t *)bytes.data + bytes.size};
+    uint64_t members;
+    Cell *cells = NULL;
+    bool has_start = false, is_good = unpacker_take_map(&in, &members);
+    *window = (Window){0};
+    for (; is_good && members; members--) {
+        Text key;
+        const Unpacker at_key = in;
+        if (!unpacker_take_text(&in, &key))
+            key = (Text){0};
+        if (text_is(key, "cells")) {
+            window->cells = cells = unpack_cells(&in, arena, &window->cell_count);
+            is_good = cells;
+        } else if (text_is(key, "start_delay")) {
+            is_good = unpack_times(&in, &window->start_delay);
+        } else if (text_is(key, "start_us")) {
+            is_good = has_start = unpack_start(&in, &window->start_us);
+        } else {
+            in = at_key;
+            is_good = unpacker_skip(&in, 2);
+        }
+    }
+    *size = bytes.size - unpacker_left(&in);
+    return is_good && cells && has_start &&
+           place_cells(cells, window->cell_count, window->start_us);
 }
 
 static bool times_make_sense(const Times *times)
@@ -113,7 +167,7 @@ static bool times_make_sense(const Times *times)
 
 static bool text_fits(Text text, size_t limit)
 {
-    return text.size <= limit && unicode_is_valid(text);
+    return !text.size || (text.size <= limit && unicode_is_valid(text));
 }
 
 static bool keys_make_sense(const KeyCounts *keys)
@@ -150,22 +204,18 @@ static const char *find_fault(const Window *window, int64_t interval_us)
     return NULL;
 }
 
-bool window_decode(const msgpack_object *record, int64_t interval_us, Arena *arena, Window *window,
-                   Error *error)
+const char *window_decode(Text bytes, int64_t interval_us, Arena *arena, Window *window,
+                          size_t *size)
 {
-    const char *fault = unpack_window(record, arena, window) ? find_fault(window, interval_us)
-                                                             : "a window is malformed";
-    return !fault || error_set(error, "%s", fault);
+    return unpack_window(bytes, arena, window, size) ? find_fault(window, interval_us)
+                                                     : "a window is malformed";
 }
 
 Window window_decode_own(Text record, Arena *arena)
 {
-    msgpack_unpacked unpacked;
-    msgpack_unpacked_init(&unpacked);
     Window window;
-    if (msgpack_unpack_next(&unpacked, record.data, record.size, NULL) != MSGPACK_UNPACK_SUCCESS ||
-        !unpack_window(&unpacked.data, arena, &window))
-        memory_exhausted(); /* nothing else can go wrong with our own bytes */
-    msgpack_unpacked_destroy(&unpacked);
+    size_t size;
+    if (!unpack_window(record, arena, &window, &size))
+        abort();
     return window;
 }

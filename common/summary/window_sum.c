@@ -6,6 +6,7 @@
 typedef struct {
     Text label;
     bool is_transaction;
+    uint32_t follower; /* the entry that came next in the last window, and likely will again */
     CellSum sum;
 } Entry;
 
@@ -57,10 +58,22 @@ static uint32_t find_entry(WindowSum *sum, const Cell *cell)
     return sum->entry_ids[kind].items[label];
 }
 
+static uint32_t find_follower(WindowSum *sum, uint32_t before, const Cell *cell)
+{
+    uint32_t id = sum->entries.items[before].follower;
+    const Entry *guess = &sum->entries.items[id];
+    if (guess->is_transaction != cell->is_transaction || !text_equal(guess->label, cell->label)) {
+        id = find_entry(sum, cell);
+        sum->entries.items[before].follower = id;
+    }
+    return id;
+}
+
 void window_sum_add(WindowSum *sum, const Window *window)
 {
+    uint32_t id = 0;
     for (size_t i = 0; i < window->cell_count; i++) {
-        const uint32_t id = find_entry(sum, &window->cells[i]);
+        id = i ? find_follower(sum, id, &window->cells[i]) : find_entry(sum, window->cells);
         CellSum *cell_sum = &sum->entries.items[id].sum;
         if (!cell_sum->succeeded.times.count && !cell_sum->failed.times.count)
             LIST_PUSH(&sum->used, id);

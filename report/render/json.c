@@ -9,14 +9,22 @@ enum { JSON_VERSION = 1, JSON_CHART_POINTS = 500, JSON_HISTOGRAM_BANDS = 60 };
 typedef struct {
     Json json;
     const ReportSettings *settings;
-    FigureName percentile_keys[PERCENTILE_COUNT_LIMIT];
+    JsonColumns figures, window_figures, percentiles;
 } Writer;
 
 static void begin(Writer *writer, FILE *out, const ReportSettings *settings)
 {
     *writer = (Writer){.json.out = out, .settings = settings};
-    for (size_t i = 0; i < settings->basis.percentiles.count; i++)
-        writer->percentile_keys[i] = percentile_format(settings->basis.percentiles.items[i]);
+    for (Figure figure = {0}; figure.kind < FIGURE_PERCENTILE; figure.kind++) {
+        json_add_column(&writer->figures, figure, figure_name(figure).text);
+        /* The rows of single windows leave out the rarer figures, unless --wide asks for them. */
+        if (figure.kind < FIGURE_STDDEV || settings->is_wide)
+            json_add_column(&writer->window_figures, figure, figure_name(figure).text);
+    }
+    for (size_t i = 0; i < settings->basis.percentiles.count; i++) {
+        const Figure figure = {FIGURE_PERCENTILE, settings->basis.percentiles.items[i]};
+        json_add_column(&writer->percentiles, figure, percentile_format(figure.percentile).text);
+    }
     json_open(&writer->json, NULL, '{', JSON_LINES);
     json_count(&writer->json, "version", JSON_VERSION);
 }
@@ -33,20 +41,15 @@ static void write_span(Json *json, Span span)
     json_number(json, "end_ts", is_known ? number_seconds(span.last_end_us) : (NumberText){0});
 }
 
-/* The rows of single windows leave out the rarer figures, unless --wide asks for them. */
 static void write_row(Writer *writer, const char *key, const Row *row, bool is_of_window)
 {
     Json *json = &writer->json;
     const Basis *basis = &writer->settings->basis;
     json_open(json, key, '{', JSON_INLINE);
     json_text(json, "label", row->cell->label);
-    const FigureKind end =
-        is_of_window && !writer->settings->is_wide ? FIGURE_STDDEV : FIGURE_PERCENTILE;
-    for (FigureKind kind = 0; kind < end; kind++)
-        json_figure(json, row, basis, (Figure){kind, 0});
+    json_figures(json, is_of_window ? &writer->window_figures : &writer->figures, row, basis);
     json_open(json, "percentiles", '{', JSON_INLINE);
-    for (size_t i = 0; i < basis->percentiles.count; i++)
-        write_value(json, writer->percentile_keys[i].text, row->percentiles[i], UNIT_MS);
+    json_figures(json, &writer->percentiles, row, basis);
     json_close(json, '}');
     json_codes(json, row->cell);
     json_close(json, '}');

@@ -104,9 +104,28 @@ void json_bool(Json *json, const char *key, bool value)
     json_raw(json, key, value ? TEXT("true") : TEXT("false"));
 }
 
-void json_figure(Json *json, const Row *row, const Basis *basis, Figure figure)
+void json_add_column(JsonColumns *columns, Figure figure, const char *key)
 {
-    json_number(json, figure_name(figure).text, number_of_row(row, basis, figure, NUMBER_PRECISE));
+    JsonColumn *column = &columns->items[columns->count++];
+    column->figure = figure;
+    column->size = (size_t)snprintf(column->lead, sizeof column->lead, ", \"%s\": ", key);
+}
+
+void json_figures(Json *json, const JsonColumns *columns, const Row *row, const Basis *basis)
+{
+    Buffer *page = &json->page;
+    for (const JsonColumn *column = columns->items; column < columns->items + columns->count;
+         column++) {
+        const size_t comma = json->has_items ? 0 : strlen(", ");
+        /* A copy of a fixed size needs no call. */
+        memcpy(buffer_reserve(page, sizeof column->lead), column->lead + comma,
+               sizeof column->lead - strlen(", "));
+        const size_t start = page->size += column->size - comma;
+        number_append(page, row, basis, column->figure, NUMBER_PRECISE);
+        if (page->size == start)
+            buffer_append(page, TEXT("null"));
+        json->has_items = true;
+    }
 }
 
 void json_codes(Json *json, const Cell *cell)

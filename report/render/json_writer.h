@@ -29,8 +29,23 @@ void json_raw(Json *json, const char *key, Text value);
 void json_number(Json *json, const char *key, NumberText number);
 void json_count(Json *json, const char *key, uint64_t count);
 void json_bool(Json *json, const char *key, bool value);
-/* Under the figure's name. */
-void json_figure(Json *json, const Row *row, const Basis *basis, Figure figure);
+
+/* Figures with their keys, prepared once for many rows. Zeroed when empty. */
+typedef struct {
+    Figure figure;
+    char lead[34];
+    size_t size;
+} JsonColumn;
+
+typedef struct {
+    JsonColumn items[FIGURE_PERCENTILE + PERCENTILE_COUNT_LIMIT];
+    size_t count;
+} JsonColumns;
+
+void json_add_column(JsonColumns *columns, Figure figure, const char *key);
+/* Into an object that is JSON_INLINE. */
+void json_figures(Json *json, const JsonColumns *columns, const Row *row, const Basis *basis);
+
 /* "http_code_distribution": {"200": 30} */
 void json_codes(Json *json, const Cell *cell);
 /* The key of a label in an object that also has a total under `total_key`, unless that is null. */

@@ -11,27 +11,32 @@ typedef struct {
     const Report *report;
     Basis basis;
     Json json;
-    FigureName percentile_keys[PERCENTILE_COUNT_LIMIT];
+    JsonColumns columns;
 } Writer;
 
 /* The scripts' percentiles, and any others that were asked for. */
 static Writer writer_new(const Report *report)
 {
+    static const FigureKind kinds[] = {FIGURE_TPS, FIGURE_ERROR_PERCENT, FIGURE_MEAN,
+                                       FIGURE_MAX, FIGURE_REQUESTS,      FIGURE_ERRORS};
     const PercentileList *asked = &report->settings->basis.percentiles;
     Writer writer = {report, report->settings->basis, .json.out = NULL};
     PercentileList *percentiles = &writer.basis.percentiles;
     *percentiles = USUAL_PERCENTILES;
     for (size_t i = 0; i < asked->count; i++)
         percentile_list_add(percentiles, asked->items[i]);
-    for (size_t i = 0; i < percentiles->count; i++)
-        writer.percentile_keys[i] = figure_name((Figure){FIGURE_PERCENTILE, percentiles->items[i]});
+    for (size_t i = 0; i < COUNT_OF(kinds) + percentiles->count; i++) {
+        const Figure figure =
+            i < COUNT_OF(kinds)
+                ? (Figure){kinds[i], 0}
+                : (Figure){FIGURE_PERCENTILE, percentiles->items[i - COUNT_OF(kinds)]};
+        json_add_column(&writer.columns, figure, figure_name(figure).text);
+    }
     return writer;
 }
 
 static void write_rows(Writer *writer, const RowSet *rows, int64_t length_us, uint64_t threads)
 {
-    static const FigureKind kinds[] = {FIGURE_TPS, FIGURE_ERROR_PERCENT, FIGURE_MEAN,
-                                       FIGURE_MAX, FIGURE_REQUESTS,      FIGURE_ERRORS};
     const Overview *overview = &writer->report->overview;
     Json *json = &writer->json;
     json_open(json, NULL, '{', JSON_LINES);
@@ -40,11 +45,7 @@ static void write_rows(Writer *writer, const RowSet *rows, int64_t length_us, ui
         json_label_key(json, row->cell->label, i < rows->count ? ALL_LABEL : NULL);
         json_open(json, NULL, '{', JSON_INLINE);
         json_number(json, "interval_s", number_seconds(length_us));
-        for (size_t k = 0; k < COUNT_OF(kinds); k++)
-            json_figure(json, row, &writer->basis, (Figure){kinds[k], 0});
-        for (size_t k = 0; k < writer->basis.percentiles.count; k++)
-            json_number(json, writer->percentile_keys[k].text,
-                        number_format(row->percentiles[k], UNIT_MS, NUMBER_PRECISE));
+        json_figures(json, &writer->columns, row, &writer->basis);
         json_count(json, "threads", threads);
         json_codes(json, row->cell);
         if (i == rows->count)

@@ -63,8 +63,10 @@ static NumberText number_of(const Row *row, const Layout *layout, Figure figure)
 
 static void add_figures(Table *table, const Row *row, const Layout *layout)
 {
-    for (size_t i = 0; i < layout->columns.count; i++)
-        add_number(table, number_of(row, layout, layout->columns.items[i]));
+    for (size_t i = 0; i < layout->columns.count; i++) {
+        number_append(&table->texts, row, layout->basis, layout->columns.items[i], layout->style);
+        table_add(table, TEXT(""), false);
+    }
 }
 
 static void add_row(Table *table, const Row *row, const Layout *layout)
