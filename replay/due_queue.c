@@ -16,10 +16,10 @@ void due_queue_grow_ring(DueQueue *queue)
     queue->tail = count;
 }
 
+/* Without a branch, which could not be predicted. */
 static bool precedes(const DueHeapEntry *a, const DueHeapEntry *b)
 {
-    return a->entry.due_ns != b->entry.due_ns ? a->entry.due_ns < b->entry.due_ns
-                                              : a->arrival < b->arrival;
+    return a->entry.due_ns < b->entry.due_ns + (a->arrival < b->arrival);
 }
 
 void due_queue_push_heap(DueQueue *queue, DueEntry entry)
@@ -41,7 +41,8 @@ void *due_queue_pop_heap(DueQueue *queue)
     const DueHeapEntry moved = heap[count];
     size_t at = 0;
     for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
-        child += child + 1 < count && precedes(&heap[child + 1], &heap[child]);
+        /* Past the last child is `moved` itself, and choosing that ends the loop. */
+        child += precedes(&heap[child + 1], &heap[child]);
         if (!precedes(&heap[child], &moved))
             break;
         heap[at] = heap[child];

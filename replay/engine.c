@@ -75,6 +75,7 @@ bool engine_open(Engine *engine, const Plan *plan, Error *error)
         .feeds = memory_new(plan->generators.count, sizeof(Feed)),
         .dispatchers = memory_new(plan->dispatchers.count, sizeof(Dispatcher)),
         .starved_since_ns = NEVER,
+        .quiet_until_ns = INT64_MIN,
     };
     for (size_t i = 0; i < plan->generators.count; i++) {
         if (!feed_open(&engine->feeds[i], &plan->generators.items[i].feed, plan->run.is_simulated,
@@ -98,7 +99,8 @@ static void start_dispatcher(Engine *engine, size_t index, const OutletList *gro
         for (size_t k = 0; next.kind == PART_GROUP && k < groups[next.index].count; k++)
             dispatcher_add_outlet(dispatcher, groups[next.index].items[k]);
     }
-    if (!engine->plan->run.is_simulated)
+    /* A simulation sends ahead only for speed, and only if that cannot change the order. */
+    if (!engine->plan->run.is_simulated || (engine->plan->generators.count == 1 && !engine->has_users))
         engine->lead_ns = MAX(engine->lead_ns, LEAD_NS + dispatcher->outlet.round_trip_ns);
 }
 
@@ -177,12 +179,15 @@ static void note_starvation(Engine *engine, bool is_starved, int64_t now_ns)
 
 static int64_t send_generated(Engine *engine, int64_t now_ns)
 {
+    if (now_ns < engine->quiet_until_ns && !engine->is_stopping)
+        return engine->quiet_until_ns;
     int64_t next_due_ns = NEVER;
-    bool is_starved = false;
+    bool is_starved = false, heeds_results = engine->has_users;
     for (uint32_t i = 0; i < engine->plan->generators.count && !engine->is_stopping; i++) {
         const int64_t due_ns = send_from(engine, i, now_ns);
         const Supply *supply = &engine->feeds[i].supply;
         next_due_ns = MIN(next_due_ns, due_ns);
+        heeds_results |= due_ns == NEVER;
         is_starved |= supply->is_starved;
         if (supply->has_ended && supply_failure(supply))
             engine_fail(engine, supply_failure(supply));
@@ -190,7 +195,9 @@ static int64_t send_generated(Engine *engine, int64_t now_ns)
     note_starvation(engine, is_starved, now_ns);
     engine->has_more = !engine->is_stopping && (next_due_ns != NEVER || is_starved);
     /* Waking a little after the lead allows lets requests go in batches. */
-    return next_due_ns == NEVER ? NEVER : next_due_ns - engine->lead_ns / 4 * 3;
+    const int64_t wake_ns = next_due_ns == NEVER ? NEVER : next_due_ns - engine->lead_ns / 4 * 3;
+    engine->quiet_until_ns = heeds_results ? INT64_MIN : wake_ns;
+    return wake_ns;
 }
 
 int64_t engine_advance(Engine *engine, int64_t now_ns)

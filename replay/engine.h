@@ -18,6 +18,7 @@ typedef struct {
     DueQueue not_yet_due;     /* the times of those sent ahead */
     uint64_t in_flight;       /* due and not ended, of generators that have no users */
     int64_t starved_since_ns; /* NEVER unless a trace is being waited for */
+    int64_t quiet_until_ns;   /* the generators have nothing to send, whatever results come */
     bool has_users;
     bool has_more;    /* a generator has a request, or may have when its trace catches up */
     bool has_results; /* since engine_advance began */

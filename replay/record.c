@@ -7,20 +7,34 @@ static size_t padded(size_t size)
     return (size + FRAME_ALIGNMENT - 1) & ~(size_t)(FRAME_ALIGNMENT - 1);
 }
 
+/* Most texts are a word or two, for which a call costs more than the copy. */
+static ALWAYS_INLINE char *copy_text(char *at, Text text)
+{
+    if (text.size >= 4 && text.size <= 16) {
+        const size_t last = text.size - 4, middle = MIN(last, 4), late = MIN(last, 8);
+        memcpy(at, text.data, 4);
+        memcpy(at + middle, text.data + middle, 4);
+        memcpy(at + late, text.data + late, 4);
+        memcpy(at + last, text.data + last, 4);
+        return at + text.size;
+    }
+    return mempcpy(at, text.data, text.size);
+}
+
 /* Leaves the struct for the caller to fill in. */
 static ALWAYS_INLINE void *append_frame(Buffer *out, size_t struct_size, const Text *texts,
                                         size_t text_count, uint32_t *frame_size)
 {
     size_t size = struct_size;
-    for (size_t i = 0; i < text_count; i++)
+    EACH_TEXT (i, text_count)
         size += texts[i].size;
     size = padded(size);
     char *frame = buffer_reserve(out, size);
     memset(frame + size - FRAME_ALIGNMENT, 0, FRAME_ALIGNMENT);
     char *at = frame + struct_size;
-    for (size_t i = 0; i < text_count; i++) {
+    EACH_TEXT (i, text_count) {
         if (texts[i].size)
-            at = mempcpy(at, texts[i].data, texts[i].size);
+            at = copy_text(at, texts[i]);
     }
     out->size += size;
     *frame_size = (uint32_t)size;
@@ -50,7 +64,7 @@ RequestRecord *request_record_append(Buffer *out, const Request *request)
     record->offset = request->offset;
     record->length = request->length;
     record->user_key = user_key(request->user);
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
+    EACH_TEXT (i, COUNT_OF(texts))
         record->text_sizes[i] = (uint32_t)texts[i].size;
     record->id = 0;
     record->loader_plus_one = request->loader_plus_one;
@@ -102,7 +116,7 @@ ResultRecord *result_record_append(Buffer *out, const Result *result)
         .status = result->status,
         .outcome = result->has_failed ? OUTCOME_FAILED : OUTCOME_DONE,
     };
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
+    EACH_TEXT (i, COUNT_OF(texts))
         record->text_sizes[i] = (uint16_t)texts[i].size;
     return record;
 }
@@ -133,7 +147,7 @@ static bool is_time(int64_t time_ns)
 static bool request_is_valid(const RequestRecord *record)
 {
     size_t size = sizeof *record;
-    for (size_t i = 0; i < REQUEST_TEXT_COUNT; i++)
+    EACH_TEXT (i, REQUEST_TEXT_COUNT)
         size += record->text_sizes[i];
     return padded(size) == record->frame.size && record->operation < OPERATION_COUNT &&
            is_time(record->due_ns) && record->service_ns >= 0 && record->service_ns <= LONGEST_NS;
@@ -142,7 +156,7 @@ static bool request_is_valid(const RequestRecord *record)
 static bool result_is_valid(const ResultRecord *record)
 {
     size_t size = sizeof *record;
-    for (size_t i = 0; i < RESULT_TEXT_COUNT; i++)
+    EACH_TEXT (i, RESULT_TEXT_COUNT)
         size += record->text_sizes[i];
     return padded(size) == record->frame.size && record->outcome < OUTCOME_COUNT &&
            is_time(record->start_ns) && is_time(record->end_ns) &&

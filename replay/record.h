@@ -108,6 +108,10 @@ typedef struct {
     uint32_t unused;
 } ResultRecord;
 
+/* Unrolled, as these loops run several times for every request. */
+#define EACH_TEXT(index, count) \
+    _Pragma("GCC unroll 6") for (size_t index = 0; (index) < (count); (index)++)
+
 static inline Text frame_bytes(const Frame *frame)
 {
     return (Text){(const char *)frame, frame->size};
@@ -126,7 +130,7 @@ void request_record_view(const RequestRecord *record, Request *request);
 static inline Text request_record_text(const RequestRecord *record, RequestText which)
 {
     const char *at = (const char *)(record + 1);
-    for (size_t i = 0; i < which; i++)
+    EACH_TEXT (i, which)
         at += record->text_sizes[i];
     return (Text){at, record->text_sizes[which]};
 }
@@ -134,7 +138,7 @@ static inline Text request_record_text(const RequestRecord *record, RequestText 
 static inline Text result_record_text(const ResultRecord *record, ResultText which)
 {
     const char *at = (const char *)(record + 1);
-    for (size_t i = 0; i < which; i++)
+    EACH_TEXT (i, which)
         at += record->text_sizes[i];
     return (Text){at, record->text_sizes[which]};
 }

@@ -8,7 +8,7 @@
 
 MUST_CHECK bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument, Error *error);
 
-enum { HANDOFF_DEPTH = 4 };
+enum { HANDOFF_DEPTH = 12 };
 
 /* Blocks are exchanged for empty ones, and never copied. */
 typedef struct {

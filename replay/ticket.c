@@ -5,10 +5,23 @@ enum { KEPT_CAPACITY = 512, CAPACITY_STEP = 32 };
 
 static Ticket *add_ticket(Tickets *tickets)
 {
-    Ticket *ticket = NEW(Ticket);
-    ticket->id = (uint32_t)tickets->by_id.count;
-    LIST_PUSH(&tickets->by_id, ticket);
+    if (tickets->count % TICKETS_PER_SLAB == 0)
+        LIST_PUSH(&tickets->slabs, memory_new(TICKETS_PER_SLAB, sizeof(Ticket)));
+    Ticket *slab = tickets->slabs.items[tickets->slabs.count - 1];
+    Ticket *ticket = &slab[tickets->count % TICKETS_PER_SLAB];
+    ticket->id = tickets->count++;
     return ticket;
+}
+
+static void *find_room(Ticket *ticket, uint32_t size)
+{
+    if (size <= sizeof ticket->room)
+        return ticket->room;
+    if (ticket->capacity < size) {
+        ticket->capacity = (size + CAPACITY_STEP - 1) / CAPACITY_STEP * CAPACITY_STEP;
+        ticket->apart = memory_resize(ticket->apart, ticket->capacity, 1);
+    }
+    return ticket->apart;
 }
 
 Ticket *tickets_issue(Tickets *tickets, const RequestRecord *request)
@@ -16,21 +29,10 @@ Ticket *tickets_issue(Tickets *tickets, const RequestRecord *request)
     Ticket *ticket = tickets->first_free ? tickets->first_free : add_ticket(tickets);
     tickets->first_free = ticket->next;
     tickets->outstanding++;
-    const uint32_t size = request->frame.size;
-    if (UNLIKELY(ticket->capacity < size)) {
-        ticket->capacity = (size + CAPACITY_STEP - 1) / CAPACITY_STEP * CAPACITY_STEP;
-        ticket->request = memory_resize(ticket->request, ticket->capacity, 1);
-    }
-    memcpy(ticket->request, request, size);
+    ticket->request = memcpy(find_room(ticket, request->frame.size), request, request->frame.size);
     ticket->request->id = ticket->id;
     ticket->next = NULL;
     return ticket;
-}
-
-Ticket *tickets_find(const Tickets *tickets, uint32_t id, const Outlet *outlet)
-{
-    Ticket *ticket = id < tickets->by_id.count ? tickets->by_id.items[id] : NULL;
-    return ticket && ticket->depth && ticket->route[ticket->depth - 1] == outlet ? ticket : NULL;
 }
 
 void tickets_finish(Tickets *tickets, Ticket *ticket, ResultRecord *result)
@@ -48,21 +50,23 @@ void tickets_finish(Tickets *tickets, Ticket *ticket, ResultRecord *result)
 void tickets_release(Tickets *tickets, Ticket *ticket)
 {
     if (UNLIKELY(ticket->capacity > KEPT_CAPACITY)) {
-        free(ticket->request);
-        ticket->request = NULL;
+        free(ticket->apart);
+        ticket->apart = NULL;
         ticket->capacity = 0;
     }
-    ticket->next = tickets->first_free;
-    tickets->first_free = ticket;
+    ticket->next = NULL;
+    *(tickets->first_free ? &tickets->last_free->next : &tickets->first_free) = ticket;
+    tickets->last_free = ticket;
     tickets->outstanding--;
 }
 
 void tickets_free(Tickets *tickets)
 {
-    for (size_t i = 0; i < tickets->by_id.count; i++) {
-        free(tickets->by_id.items[i]->request);
-        free(tickets->by_id.items[i]);
+    for (size_t i = 0; i < tickets->slabs.count; i++) {
+        for (size_t k = 0; k < TICKETS_PER_SLAB; k++)
+            free(tickets->slabs.items[i][k].apart);
+        free(tickets->slabs.items[i]);
     }
-    free(tickets->by_id.items);
+    free(tickets->slabs.items);
     *tickets = (Tickets){0};
 }

@@ -6,6 +6,7 @@
 
 /* The most dispatchers that a request can pass in one process. */
 enum { DISPATCH_DEPTH_LIMIT = 4 };
+enum { TICKETS_PER_SLAB = 64 };
 
 typedef struct Ticket Ticket;
 typedef struct Outlet Outlet;
@@ -25,7 +26,8 @@ typedef LIST(Outlet *) OutletList;
 
 struct Ticket {
     RequestRecord *request; /* a copy, which may be changed */
-    uint32_t capacity;
+    void *apart;            /* for a larger one than `room` holds */
+    uint32_t capacity; /* of `apart` */
     uint32_t id;
     uint32_t source; /* the generator that made it, or its id in the process that sent it */
     uint32_t depth;  /* of the route; 0 while it is not under way */
@@ -34,6 +36,7 @@ struct Ticket {
         int64_t clock_offset_ns; /* on a remote host: what was added to its time */
     };
     Outlet *route[DISPATCH_DEPTH_LIMIT + 1];
+    uint64_t room[14]; /* for a small request, which then shares the ticket's cache lines */
 };
 
 typedef void ResultHandler(void *context, Ticket *ticket, const ResultRecord *result);
@@ -42,18 +45,27 @@ typedef void ResultHandler(void *context, Ticket *ticket, const ResultRecord *re
 typedef struct {
     ResultHandler *handle_result;
     void *context;
-    LIST(Ticket *) by_id;
-    Ticket *first_free;
+    LIST(Ticket *) slabs;
+    uint32_t count; /* ids are below this */
+    /* Used again oldest first, so that memory is walked in order. */
+    Ticket *first_free, *last_free;
     size_t outstanding;
 } Tickets;
 
 Ticket *tickets_issue(Tickets *tickets, const RequestRecord *request);
-/* Null unless that ticket was last sent to `outlet`. */
-Ticket *tickets_find(const Tickets *tickets, uint32_t id, const Outlet *outlet);
 /* Tells the outlets on its route and the handler, and releases it. */
 void tickets_finish(Tickets *tickets, Ticket *ticket, ResultRecord *result);
 void tickets_release(Tickets *tickets, Ticket *ticket);
 void tickets_free(Tickets *tickets);
+
+/* Null unless that ticket was last sent to `outlet`. */
+static inline Ticket *tickets_find(const Tickets *tickets, uint32_t id, const Outlet *outlet)
+{
+    if (id >= tickets->count)
+        return NULL;
+    Ticket *ticket = &tickets->slabs.items[id / TICKETS_PER_SLAB][id % TICKETS_PER_SLAB];
+    return ticket->depth && ticket->route[ticket->depth - 1] == outlet ? ticket : NULL;
+}
 
 static inline void outlet_send(Outlet *outlet, Ticket *ticket)
 {

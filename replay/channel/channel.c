@@ -19,12 +19,12 @@ const Variant *channel_variant(size_t index)
 
 void channel_flush(Channel *channel)
 {
-    const Text unsent = text_after(buffer_text(&channel->outbox), channel->sent);
-    if (!unsent.size)
-        return;
-    const ssize_t written =
+    for (ssize_t written = 1; written && channel->sent < channel->outbox.size;) {
+        const Text unsent = text_after(buffer_text(&channel->outbox), channel->sent);
+        written =
         channel->transport ? channel->transport->write(channel->state, unsent) : TRANSPORT_CLOSED;
-    channel->sent += written == TRANSPORT_CLOSED ? unsent.size : (size_t)written;
+        channel->sent += written == TRANSPORT_CLOSED ? unsent.size : (size_t)written;
+    }
     channel->is_full = channel->sent < channel->outbox.size;
     /* Frames are built in place, so the outbox must stay aligned. */
     const size_t droppable = channel->sent - channel->sent % FRAME_ALIGNMENT;

@@ -8,8 +8,6 @@
 #include "common/file.h"
 #include "replay/channel/stream.h"
 
-enum { PIPE_SIZE = 256 * 1024 };
-
 typedef struct {
     int reader, writer;
 } Pipe;
@@ -21,9 +19,7 @@ static bool open_pipe(const char *folder, const char *name, Pipe *pipe, Error *e
         pipe->reader = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (pipe->reader >= 0)
         pipe->writer = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
-    if (pipe->writer >= 0)
-        fcntl(pipe->writer, F_SETPIPE_SZ, PIPE_SIZE); /* a smaller one is only slower */
-    else
+    if (pipe->writer < 0)
         error_errno(error, "cannot make the named pipe %s", path);
     unlink(path);
     free(path);
@@ -67,14 +63,14 @@ static bool create(const void *settings, uint32_t index, Channel *near, FarEnd *
         close_pipe(results);
         return false;
     }
-    stream_open(near, results.reader, requests.writer);
+    stream_open_pipes(near, results.reader, requests.writer);
     *far = (FarEnd){.descriptors = {requests.reader, results.writer}, .descriptor_count = 2};
     return true;
 }
 
 static bool join(const FarEnd *far, Channel *channel, Error *error)
 {
-    stream_open(channel, far->descriptors[0], far->descriptors[1]);
+    stream_open_pipes(channel, far->descriptors[0], far->descriptors[1]);
     return true;
 }
 

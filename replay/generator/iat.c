@@ -24,6 +24,7 @@ typedef struct {
     Shape shape;
     Random random;
     Step step;
+    double step_requests; /* expected in it */
     Text later_steps;
     int64_t step_start_ns;
     double position; /* expected requests from the start of the step to the next one */
@@ -101,22 +102,23 @@ static bool check(const void *argument, bool *has_end, Error *error)
 static double seconds_into_step(const Step *step, double position)
 {
     const double first = step->first_rate_per_s;
-    const double slope = (step->last_rate_per_s - first) / ((double)step->length_ns / 1e9);
-    if (slope == 0 || position == 0)
+    if (step->last_rate_per_s == first || position == 0)
         return position == 0 ? 0 : position / first;
+    const double slope = (step->last_rate_per_s - first) / ((double)step->length_ns / 1e9);
     return 2 * position / (first + sqrt(fmax(first * first + 2 * slope * position, 0)));
 }
 
 static void find_due_time(Iat *iat)
 {
-    while (iat->position >= expected_requests(&iat->step)) {
-        iat->position -= expected_requests(&iat->step);
+    while (iat->position >= iat->step_requests) {
+        iat->position -= iat->step_requests;
         iat->step_start_ns += iat->step.length_ns;
         Text next;
         if (!text_split(&iat->later_steps, ',', &next) || !parse_step(next, &iat->step)) {
             iat->due_ns = NEVER;
             return;
         }
+        iat->step_requests = expected_requests(&iat->step);
     }
     const double into_ns = seconds_into_step(&iat->step, iat->position) * 1e9;
     iat->due_ns = iat->step_start_ns + (int64_t)(into_ns + 0.5);
@@ -132,6 +134,7 @@ static void *open_iat(const GeneratorSetup *setup)
         iat->later_steps = text_of(settings->steps);
     else
         iat->step = (Step){LONGEST_NS, settings->rate_per_s, settings->rate_per_s};
+    iat->step_requests = expected_requests(&iat->step);
     find_due_time(iat);
     return iat;
 }

@@ -35,6 +35,8 @@ static inline const RequestRecord *supply_peek(Supply *supply)
 /* After a peek that found one. */
 static inline void supply_pop(Supply *supply)
 {
+    /* The block was written on another core. */
+    __builtin_prefetch(supply->block.data + MIN(supply->taken + KIB, supply->block.size));
     supply->taken += ((const Frame *)(supply->block.data + supply->taken))->size;
 }
 

@@ -1,5 +1,4 @@
-/* The sleep loader: holds a slot for the request's service time. It reads no clock, so simulations
- * use it too. */
+/* The sleep loader: holds a slot for the request's service time. */
 #include "replay/due_queue.h"
 #include "replay/loader/loader.h"
 

@@ -56,7 +56,7 @@ void slots_accept(Slots *slots, const RequestRecord *request)
 
 static int64_t read_clock(Slots *slots)
 {
-    if (!slots->setup.is_simulated)
+    if (!slots->setup.has_virtual_clock)
         slots->now_ns = clock_now_ns();
     return slots->now_ns;
 }

@@ -9,8 +9,8 @@ typedef struct {
     const LoaderKind *kind;
     LoaderSetup loader;
     Overload overload;
-    bool is_simulated; /* the time is what slots_advance is given, and no clock is read */
-    Buffer *results;   /* where result records are appended */
+    bool has_virtual_clock; /* the time is what slots_advance is given, and no clock is read */
+    Buffer *results;        /* where result records are appended */
 } SlotsSetup;
 
 /* Since the caller last zeroed them. */

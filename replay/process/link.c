@@ -116,7 +116,7 @@ static void give_up(Link *link, const Error *cause, int64_t now_ns)
     buffer_free(&ending);
     buffer_free(&message);
     const Tickets *tickets = link->setup.tickets;
-    for (uint32_t id = 0; link->outlet.outstanding && id < tickets->by_id.count; id++) {
+    for (uint32_t id = 0; link->outlet.outstanding && id < tickets->count; id++) {
         Ticket *ticket = tickets_find(tickets, id, &link->outlet);
         if (ticket)
             lose(link, ticket, now_ns);

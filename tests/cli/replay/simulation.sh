@@ -152,7 +152,7 @@ test_overload_rules() {
             "$(rows_of results.csv '$responseCode == "dropped" { print $label }' | xargs)"
         assert_exit 1 ts-replay --simulate trace.csv -n 1 -c 1 --dispatch "$policy" --overload abort
         assert_contains stderr '(--overload abort)'
-        assert_equal '0 0' "$(column_of stdout last)"
+        assert_equal '1 0' "$(counted stderr dropped) $(rows_of stdout '$last' | wc -l)"
         assert_balanced stdout stderr
     done
 }
