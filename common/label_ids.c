@@ -1,5 +1,7 @@
 #include "common/label_ids.h"
 
+#include "common/word.h"
+
 #define PLACEHOLDER TEXT("{id}")
 
 enum {
@@ -20,12 +22,12 @@ static bool is_word_byte(char byte)
     return is_digit(byte) || is_letter(byte);
 }
 
-static bool has_at(Text text, size_t index, bool (*test)(char))
+static ALWAYS_INLINE bool has_at(Text text, size_t index, bool (*test)(char))
 {
     return index < text.size && test(text.data[index]);
 }
 
-static size_t span(Text text, size_t from, bool (*test)(char))
+static ALWAYS_INLINE size_t span(Text text, size_t from, bool (*test)(char))
 {
     size_t end = from;
     while (has_at(text, end, test))
@@ -110,17 +112,41 @@ static bool measure_piece(Text text, size_t at, bool starts_word, bool keeps_sho
     return is_id(number, starts_word && !has_at(rest, number.size, is_letter), keeps_short);
 }
 
+/* Hyphens are for the sake of UUIDs, and % for escapes. */
+static bool is_in_candidate(char byte)
+{
+    return is_word_byte(byte) || byte == '-' || byte == '%';
+}
+
+/* Every id has a digit, so what precedes the next one's word needs no closer look. */
+static size_t next_candidate(Text text, size_t from)
+{
+    size_t at = from;
+    while (at + WORD_SIZE <= text.size && !word_digits(word_load(text.data + at)))
+        at += WORD_SIZE;
+    while (at < text.size && !is_digit(text.data[at]))
+        at++;
+    if (at == text.size)
+        return at;
+    while (at > from && is_in_candidate(text.data[at - 1]))
+        at--;
+    return at;
+}
+
 static void replace_ids(Buffer *out, Text text, bool keeps_short)
 {
     size_t copied = 0;
-    bool starts_word = true;
-    for (size_t at = 0, size; at < text.size; at += size) {
-        if (measure_piece(text, at, starts_word, keeps_short, &size)) {
-            buffer_append(out, text_after(text_head(text, at), copied));
-            buffer_append(out, PLACEHOLDER);
-            copied = at + size;
-        }
-        starts_word = !is_word_byte(text.data[at]);
+    for (size_t at = 0, size; (at = next_candidate(text, at)) < text.size;) {
+        bool starts_word = true;
+        do {
+            if (measure_piece(text, at, starts_word, keeps_short, &size)) {
+                buffer_append(out, text_after(text_head(text, at), copied));
+                buffer_append(out, PLACEHOLDER);
+                copied = at + size;
+            }
+            starts_word = !is_word_byte(text.data[at]);
+            at += size;
+        } while (at < text.size && is_in_candidate(text.data[at]));
     }
     buffer_append(out, text_after(text, copied));
 }

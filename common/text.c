@@ -1,6 +1,7 @@
 #include "common/text.h"
 
 #include "common/memory.h"
+#include "common/word.h"
 
 static int lower_case(char byte)
 {
@@ -44,6 +45,12 @@ bool text_to_uint(Text text, uint64_t *value)
     enum { DIGITS_THAT_FIT = 19 };
     uint64_t number = 0;
     size_t i = 0;
+    for (; i + WORD_SIZE <= MIN(text.size, DIGITS_THAT_FIT); i += WORD_SIZE) {
+        const uint64_t word = word_load(text.data + i);
+        if (word_digit_count(word) < WORD_SIZE)
+            return false;
+        number = 100000000 * number + word_to_number(word, WORD_SIZE);
+    }
     for (; i < MIN(text.size, DIGITS_THAT_FIT) && is_digit(text.data[i]); i++)
         number = 10 * number + (uint64_t)(text.data[i] - '0');
     for (; i < text.size; i++) {

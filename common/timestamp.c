@@ -6,8 +6,7 @@
 #include "common/date/epoch.h"
 #include "common/date/pattern.h"
 #include "common/date/spelling.h"
-
-enum { WORD_SIZE = sizeof(uint64_t) };
+#include "common/word.h"
 
 /* Whether this is how some zone writes the stamp 0. */
 static bool is_undated(const Date *date, int64_t local_s)
@@ -54,9 +53,7 @@ static TimestampStatus read_number(TimeFormat format, Text text, int64_t *time_u
 /* The last word overlaps the one before it, so that nothing past the text is read. */
 static ALWAYS_INLINE uint64_t load_word(Text text, size_t index)
 {
-    uint64_t word;
-    memcpy(&word, text.data + MIN(index * WORD_SIZE, text.size - WORD_SIZE), WORD_SIZE);
-    return word;
+    return word_load(text.data + MIN(index * WORD_SIZE, text.size - WORD_SIZE));
 }
 
 /* Rows come out of order, so several minutes are in use at once. */
@@ -99,7 +96,7 @@ static ALWAYS_INLINE uint64_t difference(const CachedMinute *cached, Text text, 
 {
     const uint64_t word = load_word(text, index), mask = cached->masks[index];
     /* Adding 6 to the lower half of ':' to '?' carries into the upper half. */
-    const uint64_t raised = word + (~mask & UINT64_C(0x0606060606060606));
+    const uint64_t raised = word + (~mask & EVERY_BYTE(6));
     return ((word ^ cached->words[index]) | (raised ^ word)) & mask;
 }
 

@@ -1,5 +1,7 @@
 #include "common/csv/record.h"
 
+#include "common/word.h"
+
 static bool is_padding(CsvDialect dialect, char byte)
 {
     return (byte == ' ' || byte == '\t' || byte == '\r') && byte != dialect.delimiter &&
@@ -28,6 +30,30 @@ static bool skip_quoted(Text text, size_t *at)
         *at = (size_t)(quote - text.data) + 1;
     } while (*at < text.size && text.data[*at] == '"');
     return true;
+}
+
+/* Splits a whole record that has no quote, a word at a time. False for any other. */
+static bool split_plain(CsvDialect dialect, Text text, Text *fields, size_t capacity,
+                        CsvRecord *record)
+{
+    size_t count = 0, start = 0;
+    for (size_t base = 0; base + WORD_SIZE <= text.size; base += WORD_SIZE) {
+        const uint64_t word = word_load(text.data + base);
+        uint64_t marks = word_equal(word, dialect.delimiter) | word_equal(word, dialect.line_end) |
+                         word_equal(word, '"');
+        for (; marks; marks &= marks - 1) {
+            const size_t at = base + word_first(marks);
+            if (text.data[at] == '"' || count == capacity)
+                return false;
+            fields[count++] = (Text){text.data + start, at - start};
+            start = at + 1;
+            if (text.data[at] == dialect.line_end) {
+                *record = (CsvRecord){start, count, true};
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 static CsvStatus split_fields(CsvDialect dialect, Text text, bool is_last, Text *fields,
@@ -69,6 +95,8 @@ CsvStatus csv_split_record(CsvDialect dialect, Text text, bool is_last, Text *fi
     const bool is_clipped = text.size > CSV_RECORD_LIMIT;
     text = text_head(text, CSV_RECORD_LIMIT);
     is_last = is_last && !is_clipped;
+    if (split_plain(dialect, text, fields, capacity, record))
+        return CSV_RECORD;
     const CsvStatus status = split_fields(dialect, text, is_last, fields, capacity, record);
     if (status == CSV_RECORD || (status == CSV_NEEDS_MORE && !is_clipped))
         return status;

@@ -1,6 +1,7 @@
 #include "common/date/epoch.h"
 
 #include "common/date/scan.h"
+#include "common/word.h"
 
 /* 10^8 seconds is March 1973, and 10^11 is the year 5138. */
 #define LEAST_SECONDS UINT64_C(100000000)
@@ -39,9 +40,14 @@ static bool is_exponent(Text text)
 static size_t take_whole(Text *rest, uint64_t *whole)
 {
     size_t size = 0;
-    *whole = 0;
+    uint64_t value = 0;
+    if (rest->size >= WORD_SIZE && word_digit_count(word_load(rest->data)) == WORD_SIZE) {
+        size = WORD_SIZE;
+        value = word_to_number(word_load(rest->data), size);
+    }
     for (; size < rest->size && is_digit(rest->data[size]); size++)
-        *whole = *whole * 10 + (uint64_t)(rest->data[size] - '0');
+        value = value * 10 + (uint64_t)(rest->data[size] - '0');
+    *whole = value;
     *rest = text_after(*rest, size);
     if (size == 0 || size > 3 || rest->size == 0 || !strchr(",. '", rest->data[0]))
         return size;

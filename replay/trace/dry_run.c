@@ -1,25 +1,30 @@
 /* --dry-run: what a replay would send, and how fast. */
 #include <inttypes.h>
+#include <math.h>
 
 #include "replay/trace/screen.h"
 
+/* Its times are the trace's, before the speed. */
 typedef struct {
+    double second_ns; /* the length of a second of the replay */
     uint64_t requests, writes;
-    double last_s, longest_gap_s;
-    int64_t second; /* of the replay, which the next two count */
+    int64_t last_ns, longest_gap_ns;
+    double second_end_ns; /* of the second that `in_second` counts */
     uint64_t in_second, peak;
 } Survey;
 
-static void add(Survey *survey, const Request *request, double speed)
+static void add(Survey *survey, const Request *request)
 {
-    const double time_s = (double)request->time_ns / (speed * NS_PER_S);
-    const int64_t second = (int64_t)MIN(time_s, 1e18);
+    const double time_ns = (double)request->time_ns;
     survey->requests++;
     survey->writes += request_is_write(request);
-    survey->longest_gap_s = MAX(survey->longest_gap_s, time_s - survey->last_s);
-    survey->last_s = time_s;
-    survey->in_second = second == survey->second ? survey->in_second + 1 : 1;
-    survey->second = second;
+    survey->longest_gap_ns = MAX(survey->longest_gap_ns, request->time_ns - survey->last_ns);
+    survey->last_ns = request->time_ns;
+    if (time_ns >= survey->second_end_ns) {
+        survey->second_end_ns = (floor(time_ns / survey->second_ns) + 1) * survey->second_ns;
+        survey->in_second = 0;
+    }
+    survey->in_second++;
     survey->peak = MAX(survey->peak, survey->in_second);
 }
 
@@ -46,12 +51,13 @@ static void print(const Survey *survey, const Trace *trace, const TraceSettings 
                 settings->allows_writes ? "" : " (a target gets these only with --allow-writes)");
     if (settings->speed == 0)
         fputs("these times are the recorded ones, which this run would ignore\n", out);
-    print_span(out, "duration", survey->last_s);
+    const double duration_s = (double)survey->last_ns / survey->second_ns;
+    print_span(out, "duration", duration_s);
     /* The peak is counted in whole seconds, and a mean over less would exceed it. */
-    const double mean = (double)survey->requests / MAX(survey->last_s, 1);
+    const double mean = (double)survey->requests / MAX(duration_s, 1);
     fprintf(out, mean >= 1 ? "mean rate: %.1f/s\n" : "mean rate: %.3g/s\n", mean);
     fprintf(out, "peak rate: %" PRIu64 "/s\n", survey->peak);
-    print_span(out, "longest gap", survey->longest_gap_s);
+    print_span(out, "longest gap", (double)survey->longest_gap_ns / survey->second_ns);
     fprintf(out, "skipped: %" PRIu64 "\n", skips.filtered + skips.malformed);
     for (Fate fate = SKIP_MALFORMED; fate < FATE_COUNT; fate++) {
         if (tally->counts[fate])
@@ -73,11 +79,11 @@ bool trace_dry_run(const TraceSettings *given, uint64_t request_limit, FILE *out
     Trace *trace;
     if (!trace_open(&trace, &settings, error))
         return false;
-    Survey survey = {0};
+    Survey survey = {.second_ns = (settings.speed > 0 ? settings.speed : 1) * NS_PER_S};
     const Request *request;
     bool is_read;
     while ((is_read = trace_next(trace, &request, error)) && request) {
-        add(&survey, request, settings.speed > 0 ? settings.speed : 1);
+        add(&survey, request);
         if (survey.requests == request_limit)
             break;
     }

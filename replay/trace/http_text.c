@@ -2,6 +2,8 @@
 
 #include <fnmatch.h>
 
+#include "common/word.h"
+
 enum { METHOD_LIMIT = 24, HEADER_NAME_LIMIT = 256 };
 
 bool http_append_method(Buffer *out, Text method)
@@ -21,11 +23,12 @@ bool http_append_method(Buffer *out, Text method)
     return !text_equal(method, TEXT("CONNECT")) && !text_equal(method, TEXT("PRI"));
 }
 
-/* The size of the part before the first of `stops`. */
-static size_t size_before(Text text, const char *stops)
+/* The size of a URL's scheme or host, which `stop` may end as well. */
+static size_t part_size(Text text, char stop)
 {
     size_t size = 0;
-    while (size < text.size && !(text.data[size] && strchr(stops, text.data[size])))
+    while (size < text.size && text.data[size] != stop && text.data[size] != '/' &&
+           text.data[size] != '?' && text.data[size] != '#')
         size++;
     return size;
 }
@@ -34,7 +37,7 @@ bool http_split_url(Text *path, Text *host)
 {
     if (path->size == 0 || path->data[0] == '/')
         return true;
-    const Text scheme = text_head(*path, size_before(*path, ":/?#"));
+    const Text scheme = text_head(*path, part_size(*path, ':'));
     Text rest = text_after(*path, scheme.size);
     if (!text_starts_with(rest, TEXT("://")))
         return !text_starts_with(rest, TEXT(":")) ||
@@ -43,7 +46,7 @@ bool http_split_url(Text *path, Text *host)
     if (!text_is_any_case(scheme, "http") && !text_is_any_case(scheme, "https"))
         return false;
     rest = text_after(rest, strlen("://"));
-    *host = text_head(rest, size_before(rest, "/?#"));
+    *host = text_head(rest, part_size(rest, '/'));
     rest = text_after(rest, host->size);
     text_split(&rest, '#', path);
     if (path->size == 0)
@@ -51,28 +54,28 @@ bool http_split_url(Text *path, Text *host)
     return true;
 }
 
-#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
-
-/* Whether any of eight bytes is below `least` or over 0x7e. */
-static ALWAYS_INLINE bool has_odd_byte(uint64_t word, uint8_t least)
+/* Whether it is at least a word long, and all ASCII from `least` to the tilde. */
+static bool is_plain(Text text, uint8_t least)
 {
-    return ((word - EACH_BYTE(least)) | (word + EACH_BYTE(1)) | word) & EACH_BYTE(0x80);
+    uint64_t plain = text.size >= WORD_SIZE ? EVERY_BYTE(0x80) : 0;
+    for (size_t i = 0; text.size >= WORD_SIZE && i < text.size; i += WORD_SIZE) {
+        const uint64_t word = word_load(text.data + MIN(i, text.size - WORD_SIZE));
+        plain &= word_below(word, 0x7f) & ~word_below(word, least);
+    }
+    return plain == EVERY_BYTE(0x80);
 }
 
 /* Percent-encodes DEL, what is below `least` and, if asked, the high bytes. */
 static void append_encoded(Buffer *out, Text text, uint8_t least, bool encodes_high)
 {
     static const char digits[] = "0123456789ABCDEF";
+    if (is_plain(text, least)) {
+        buffer_append(out, text);
+        return;
+    }
     char *const start = buffer_reserve(out, 3 * text.size);
     char *at = start;
-    size_t i = 0;
-    for (uint64_t word; i + sizeof word <= text.size; i += sizeof word) {
-        memcpy(&word, text.data + i, sizeof word);
-        if (has_odd_byte(word, least))
-            break;
-        at = mempcpy(at, &word, sizeof word);
-    }
-    for (; i < text.size; i++) {
+    for (size_t i = 0; i < text.size; i++) {
         const uint8_t byte = (uint8_t)text.data[i];
         if (byte >= least && byte != 0x7f && (byte < 0x80 || !encodes_high)) {
             *at++ = (char)byte;

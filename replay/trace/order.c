@@ -3,6 +3,7 @@
 #include <math.h>
 
 #define CHUNK_SIZE (8 * KIB)
+enum { PREFETCH_SIZE = 192 };
 
 /* Records, each with its offset in the chunk for an `id`. It goes when the last has been taken. */
 struct Chunk {
@@ -105,6 +106,10 @@ void order_take(Order *order, Request *request)
         first = due_queue_first(queue);
     }
     order->taken = due_queue_pop(queue);
+    /* The next one may have left the cache long ago. */
+    const void *upcoming = due_queue_first(queue).item;
+    if (upcoming)
+        prefetch_bytes(upcoming, PREFETCH_SIZE);
     order->tally->counts[NOTE_STRAGGLER] += first.due_ns < order->last_ns;
     order->last_ns = MAX(order->last_ns, first.due_ns);
     request_record_view(order->taken, request);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "common/csv/simd.h"
+#include "common/word.h"
 
 #ifndef VECTOR_SIZE /* as when a linter reads this file alone */
 #define VECTOR_SIZE 16
@@ -24,8 +25,6 @@ typedef uint32_t Quads __attribute__((vector_size(VECTOR_SIZE)));
 typedef uint64_t Words __attribute__((vector_size(VECTOR_SIZE)));
 
 enum { LANES = VECTOR_SIZE / 8, CHUNK_SIZE = 64 };
-
-#define EVERY_BYTE(byte) (UINT64_C(0x0101010101010101) * (uint8_t)(byte))
 
 /* Bit i is set if chunk[i] is `byte`, for CHUNK_SIZE bytes. */
 KERNEL_PART uint64_t find_byte(const char *chunk, char byte);
