@@ -6,6 +6,7 @@ set -u
 export PATH="$BUILD/bin:$BUILD/tests/tools:$PATH" CMOCKA_MESSAGE_OUTPUT=TAP
 # Tests that run make must not inherit the settings of the make that runs them.
 unset MAKEFLAGS MFLAGS MAKELEVEL
+(($# > 0)) || { echo "There is no such test." >&2; exit 1; }
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 
