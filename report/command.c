@@ -112,6 +112,7 @@ static const Command usage = {
 static bool choose_sections(ReportSettings *settings, const Renderer *renderer, Error *error)
 {
     const char *chosen = NULL;
+    settings->levels_cover_run = !settings->sections[SECTION_BY_THREADS];
     for (Section section = 0; section < SECTION_COUNT; section++) {
         const char *name = section_options[section].name;
         if (settings->sections[section] && !(renderer->sections & SECTION_BIT(section)))

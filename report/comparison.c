@@ -9,6 +9,9 @@ ReportSettings comparison_settings(const ReportSettings *settings)
         .sections[SECTION_BY_THREADS] =
             settings->sections[SECTION_CHART] && settings->sections[SECTION_BY_THREADS],
         .chart_points = settings->chart_points,
+        .chart_labels = settings->chart_labels,
+        .levels_cover_run = settings->levels_cover_run,
+        .sort = settings->sort,
     };
     Selection *selection = &own.selection;
     if (selection->from.kind == MOMENT_INSTANT)

@@ -5,6 +5,7 @@ typedef struct {
     Meter meter; /* for one window */
     SeriesBuilder *series;
     CapacityBuilder *capacity;
+    TimeRange capacity_windows;
     Watch *watch;
 } Pass;
 
@@ -40,6 +41,28 @@ static SeriesBuilder *begin_series(const Report *report)
     return series_begin(report->meter, &settings->basis, &plan);
 }
 
+static void begin_capacity(Pass *pass)
+{
+    const Report *report = pass->report;
+    const int64_t interval_us = report->overview.interval_us;
+    const RunList *runs = &report->survey.runs;
+    TimeRange *windows = &pass->capacity_windows;
+    Span span = report->overview.span;
+    *windows = report->overview.windows;
+    for (size_t i = 0; report->settings->levels_cover_run && i < runs->count; i++) {
+        const Run *run = &runs->items[i];
+        if (!time_range_has(report->period.run, run->windows.from_us))
+            continue;
+        span = span_join(span, run->span);
+        windows->from_us =
+            MIN(windows->from_us, window_start_of(run->windows.from_us, interval_us));
+        windows->to_us =
+            MAX(windows->to_us, window_start_of(run->windows.to_us - 1, interval_us) + interval_us);
+    }
+    pass->capacity = capacity_begin(report->meter, &report->settings->basis,
+                                    &report->feed->timeline, interval_us, *windows, span);
+}
+
 static void add_window(void *context, const Window *window)
 {
     Pass *pass = context;
@@ -49,11 +72,10 @@ static void add_window(void *context, const Window *window)
     const CellSet cells = cells_group(&pass->meter, &pass->report->grouping, window);
     if (pass->series)
         series_add(pass->series, window->start_us, &cells);
-    if (!time_range_has(pass->report->overview.windows, window->start_us))
-        return;
-    if (pass->capacity)
+    if (pass->capacity && time_range_has(pass->capacity_windows, window->start_us))
         capacity_add(pass->capacity, window->start_us, cells.all);
-    watch_add(pass->watch, window->start_us, &cells);
+    if (time_range_has(pass->report->overview.windows, window->start_us))
+        watch_add(pass->watch, window->start_us, &cells);
 }
 
 bool over_time_measure(Report *report, Watch *watch, Error *error)
@@ -64,8 +86,7 @@ bool over_time_measure(Report *report, Watch *watch, Error *error)
     if (settings->sections[SECTION_CHART])
         pass.series = begin_series(report);
     if (settings->sections[SECTION_BY_THREADS])
-        pass.capacity = capacity_begin(report->meter, &settings->basis, &report->feed->timeline,
-                                       overview->interval_us, overview->windows, overview->span);
+        begin_capacity(&pass);
     const bool is_done = feed_visit(report->feed, report->period.run, overview->interval_us,
                                     add_window, &pass, error);
     if (pass.series)

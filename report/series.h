@@ -25,6 +25,15 @@ typedef struct {
     Bands bands; /* for a heat map */
 } Series;
 
+/* Where a report's row stands among the series' labels; `label_count` if it is not there. */
+static inline size_t series_place(const Series *series, const Row *label)
+{
+    size_t place = 0;
+    while (place < series->label_count && series->labels[place] != label)
+        place++;
+    return place;
+}
+
 typedef struct SeriesBuilder SeriesBuilder;
 
 typedef struct {

@@ -59,4 +59,5 @@ typedef struct {
     bool saves_summaries; /* -s */
     /* The size of a chart, which the format decides. */
     uint32_t chart_points, chart_labels;
+    bool levels_cover_run; /* as charts do, and not only the selected period */
 } ReportSettings;

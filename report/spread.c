@@ -1,8 +1,9 @@
 #include "report/spread.h"
 
-/* The edges within a decade, in tenths, from the finest set to the coarsest. */
+/* The edges within a decade, in tenths, from the finest set to the coarsest. Each band is about as
+ * much wider than the last, as one that stood out would look like a peak. */
 static const uint8_t decades[][11] = {
-    {10, 12, 15, 20, 25, 30, 40, 50, 60, 80}, {10, 15, 20, 30, 50, 70}, {10, 20, 50}, {10}};
+    {10, 13, 16, 20, 25, 32, 40, 50, 63, 80}, {10, 15, 22, 32, 46, 68}, {10, 20, 50}, {10}};
 
 /* Whole milliseconds would fall unevenly into bands with edges between them. */
 static uint64_t grain_us(Distribution distribution)
@@ -31,9 +32,9 @@ static bool growing_bands(Bands *bands, uint64_t min_us, uint64_t max_us, uint64
     *bands = (Bands){0};
     for (uint64_t decade = grain;; decade *= 10) {
         for (const uint8_t *step = tenths; *step; step++) {
-            if (decade / grain * *step % 10)
+            const uint64_t edge_us = decade * *step / 10 / grain * grain;
+            if (edge_us == bands->edges_us[bands->count])
                 continue;
-            const uint64_t edge_us = decade * *step / 10;
             if (edge_us > min_us && bands->count++ == limit)
                 return false;
             bands->edges_us[bands->count] = edge_us;

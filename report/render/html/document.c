@@ -6,7 +6,7 @@
 #include "report/render/markup.h"
 #include "report/render/page.h"
 
-#define FONTS "system-ui, Segoe UI, Roboto, Helvetica, Arial, sans-serif"
+#define FONTS "-apple-system, Segoe UI, Roboto, Helvetica Neue, Arial, sans-serif"
 
 void *html_new(Html *html, size_t count, size_t item_size)
 {
@@ -58,11 +58,11 @@ void html_remark(Html *html, Text text)
     html_put(html, "</small></p>\n");
 }
 
-void html_fold_open(Html *html, Text summary)
+void html_fold_open(Html *html, const char *classes, Text summary)
 {
-    html_put(html, "<p></p><details class=fold><summary><small>");
+    html_printf(html, "<details class='%s'><summary><small>", classes);
     html_words(html, summary);
-    html_put(html, "</small></summary><p></p>\n");
+    html_put(html, "</small></summary>\n");
 }
 
 void html_fold_close(Html *html)

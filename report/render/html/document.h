@@ -44,7 +44,7 @@ void html_toned(Html *html, Tone tone, Text text);
 void html_remark(Html *html, Text text);
 
 /* What lies between these two shows after a click on the summary, also without a script. */
-void html_fold_open(Html *html, Text summary);
+void html_fold_open(Html *html, const char *classes, Text summary);
 void html_fold_close(Html *html);
 
 /* A centred column that narrows with the window. Each is as wide as its own content needs, so a

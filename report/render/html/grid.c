@@ -6,14 +6,19 @@
 #include "report/render/html/limits.h"
 #include "report/render/html/wording.h"
 
+enum { OPEN_ROWS = 30, FOLD_LEAST_ROWS = 20 };
+
+#define GRID_END "\n</table></font></div>\n"
+
 Grid grid_open(Html *html, GridKind kind, size_t size_limit)
 {
+    const Grid grid = {html, html->body.size + size_limit, .head_at = html->body.size};
     html_printf(html,
                 "<div class=grid><font size=2><table%s width=100%% cellpadding=7 rules=rows "
                 "frame=below bordercolor=" COLOUR_RULE ">\n"
                 "<thead bgcolor=" COLOUR_PANEL "><tr>",
                 kind == GRID_OF_LABELS ? " class=labels" : "");
-    return (Grid){html, html->body.size + size_limit, 0};
+    return grid;
 }
 
 void grid_title(Grid *grid, const char *title, bool is_words)
@@ -31,12 +36,32 @@ bool grid_row(Grid *grid)
 {
     if (grid->row_count == TABLE_ROW_LIMIT || grid->html->body.size >= grid->size_limit)
         return false;
-    html_put(grid->html, grid->row_count++ ? "\n<tr>" : "\n<tbody align=right><tr>");
+    if (grid->row_count == 0) {
+        html_put(grid->html, "\n<tbody align=right>");
+        grid->rows_at = grid->html->body.size;
+    }
+    if (grid->row_count++ == OPEN_ROWS)
+        grid->fold_at = grid->html->body.size;
+    html_put(grid->html, "\n<tr>");
     return true;
+}
+
+static Text copy_of_page(Html *html, size_t from, size_t to)
+{
+    return arena_copy(&html->arena, (Text){html->body.data + from, to - from});
+}
+
+static void set_long_tail_aside(Grid *grid)
+{
+    if (grid->folded_rows.size || grid->row_count < OPEN_ROWS + FOLD_LEAST_ROWS)
+        return;
+    grid->folded_rows = copy_of_page(grid->html, grid->fold_at, grid->html->body.size);
+    grid->html->body.size = grid->fold_at;
 }
 
 void grid_total(Grid *grid)
 {
+    set_long_tail_aside(grid);
     html_put(grid->html, "\n<tfoot align=right bgcolor=" COLOUR_PANEL "><tr>"
                          "<th align=left>" ALL_LABEL);
 }
@@ -85,7 +110,17 @@ void grid_change(Grid *grid, const Row *before, const Row *now, Figure figure)
 void grid_close(Grid *grid, size_t wanted_rows, const char *noun, const char *way_out)
 {
     Html *html = grid->html;
-    html_put(html, "\n</table></font></div>\n");
+    set_long_tail_aside(grid);
+    html_put(html, GRID_END);
+    if (grid->folded_rows.size) {
+        html_fold_open(
+            html, "fold rest",
+            arena_printf(&html->arena, "%zu more %s", grid->row_count - OPEN_ROWS, noun));
+        buffer_append(&html->body, copy_of_page(html, grid->head_at, grid->rows_at));
+        buffer_append(&html->body, grid->folded_rows);
+        html_put(html, GRID_END);
+        html_fold_close(html);
+    }
     if (wanted_rows > grid->row_count)
         html_remark(html, arena_printf(&html->arena,
                                        "The last %s of the %s %s are left out, to keep the page "

@@ -1,4 +1,5 @@
-/* Tables of figures, which stop at a limit and then say so. */
+/* Tables of figures, which stop at a limit and then say so. Most rows of a long one are folded
+ * away, so that the charts stay within reach; the script unfolds them into a box that scrolls. */
 #pragma once
 
 #include "report/render/html/document.h"
@@ -8,6 +9,8 @@ typedef struct {
     Html *html;
     size_t size_limit; /* of the page, from which on no more rows are taken */
     size_t row_count;
+    size_t head_at, rows_at, fold_at; /* in the page: the table, its first row, its first to fold */
+    Text folded_rows;
 } Grid;
 
 typedef enum {

@@ -14,6 +14,7 @@
 #define COLOUR_GREEN "#009e73"
 #define COLOUR_ORANGE "#e69f00"
 #define COLOUR_VERMILION "#d55e00"
+#define COLOUR_PALE_VERMILION "#e8955c"
 #define COLOUR_PURPLE "#b0428a"
 #define COLOUR_GREY "#7b8695"
 #define COLOUR_PALE_GREY "#bcc5d1"

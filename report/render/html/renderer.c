@@ -4,7 +4,7 @@
 #include "report/render/html/chart/time_axis.h"
 #include "report/render/html/limits.h"
 #include "report/render/html/section/sections.h"
-#include "report/render/html/trend_page.h"
+#include "report/render/html/trend/page.h"
 #include "report/render/html/wording.h"
 
 static SectionWriter *const sections[] = {

@@ -5,7 +5,7 @@
 #include "report/render/html/chart/track_charts.h"
 #include "report/render/html/wording.h"
 
-enum { TILE_COUNT = 6, TIME_TILE_COUNT = 3, TILE_HEIGHT_PX = 124 };
+enum { TILE_COUNT = 6, TIME_TILE_COUNT = 3, SPARK_LEAST_STOPS = 5 };
 
 typedef struct {
     const char *name;
@@ -40,11 +40,14 @@ static void write_change(Html *html, const Headline *headline, Figure figure)
 
 static void write_tile(Html *html, const Headline *headline, Tile tile)
 {
+    const bool has_spark =
+        headline->track.axis && headline->track.axis->stop_count >= SPARK_LEAST_STOPS;
+    const int height_px = has_spark ? 124 : 92;
     html_printf(html,
                 "<svg class=tile width=%d height=%d font-size=12 fill=" COLOUR_MUTED ">"
                 "<rect x=2%% y=2 width=96%% height=%d rx=8 fill=" COLOUR_PANEL " />\n"
                 "<text x=16 y=25 font-weight=600>%s</text>\n",
-                PAGE_WIDTH_PX / TILE_COUNT, TILE_HEIGHT_PX, TILE_HEIGHT_PX - 4, tile.name);
+                PAGE_WIDTH_PX / TILE_COUNT, height_px, height_px - 4, tile.name);
     write_value(html, headline, tile.figure);
     html_put(html, "<text x=16 y=75>");
     if (headline->before)
@@ -52,7 +55,7 @@ static void write_tile(Html *html, const Headline *headline, Tile tile)
     else
         html_put(html, tile.caption);
     html_put(html, "</text>\n");
-    if (headline->track.axis && headline->track.axis->stop_count > 2 && tile.colour) {
+    if (has_spark) {
         canvas_open(html, "x=9% y=86 width=82% height=26");
         marks_draw_spark(html, headline->track, tile.figure, tile.colour);
         canvas_close(html);

@@ -1,8 +1,5 @@
 // Sorts a table by the column that is clicked, and filters the labels by a piece of their names.
 
-// A table with more rows scrolls in its own box, so that the charts stay within reach.
-const LONG_TABLE_ROWS = 25;
-
 const collator = new Intl.Collator('en', {numeric: true});
 
 // A cell's first line: its figure or, in a comparison, its change. NaN if it has none.
@@ -36,10 +33,18 @@ function sortBy(title)
     title.ariaSort = isAscending ? 'ascending' : 'descending';
 }
 
+// Puts the rows that were folded away back into their table, which then scrolls in its own box.
+function unfold(rest)
+{
+    const grid = rest.previousElementSibling;
+    grid.querySelector('tbody').append(...rest.querySelector('tbody').rows);
+    grid.classList.add('long');
+    rest.remove();
+}
+
 function makeSortable(grid)
 {
     const rowCount = grid.querySelectorAll('tbody > tr').length;
-    grid.classList.toggle('long', rowCount > LONG_TABLE_ROWS);
     for (const title of rowCount > 1 ? grid.querySelectorAll('thead th') : []) {
         const button = document.createElement('button');
         button.append(...title.childNodes);
@@ -69,5 +74,6 @@ function addFilter()
     document.querySelector('nav .menu').after(input);
 }
 
+document.querySelectorAll('.rest').forEach(unfold);
 document.querySelectorAll('.grid').forEach(makeSortable);
 addFilter();

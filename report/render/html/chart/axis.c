@@ -1,7 +1,9 @@
 #include "report/render/html/chart/axis.h"
 
-enum { PHONE_TICK_LIMIT = 5 };
-#define TICK_DISTANCE 0.07
+#include "common/unicode.h"
+
+/* The width of a plot on a phone, and roughly those of a digit and of the least gap. */
+enum { NARROW_PLOT_PX = 290, CHARACTER_PX = 6, TICK_GAP_PX = 8 };
 
 Axis *axis_new(Html *html, size_t stop_count)
 {
@@ -22,13 +24,29 @@ Axis *axis_of_slots(Html *html, size_t stop_count)
     return axis;
 }
 
+static double name_width_px(const Tick *tick)
+{
+    return (double)(unicode_width(tick->name) * CHARACTER_PX);
+}
+
+static bool crowds(const Tick *left, const Tick *right, double plot_px)
+{
+    const double reach_px = name_width_px(right) / (tick_is_at_edge(right) ? 1 : 2);
+    return (right->at - left->at) * plot_px < name_width_px(left) / 2 + TICK_GAP_PX + reach_px;
+}
+
 void axis_add_tick(Axis *axis, double at, Text name)
 {
-    if (axis->tick_count && at - axis->ticks[axis->tick_count - 1].at < TICK_DISTANCE)
-        return;
-    axis->ticks[axis->tick_count++] = (Tick){at, name, false};
-    for (size_t i = 1; axis->tick_count > PHONE_TICK_LIMIT && i < axis->tick_count; i += 2)
-        axis->ticks[i].is_minor = true;
+    Tick tick = {at, name, false};
+    if (axis->tick_count) {
+        const Tick *last = &axis->ticks[axis->tick_count - 1];
+        if (axis->tick_count == TICK_LIMIT || crowds(last, &tick, ROOMY_PLOT_PX))
+            return;
+        while (last->is_minor)
+            last--;
+        tick.is_minor = crowds(last, &tick, NARROW_PLOT_PX);
+    }
+    axis->ticks[axis->tick_count++] = tick;
 }
 
 void axis_publish(Html *html, Axis *axis)

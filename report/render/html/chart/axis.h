@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     double at;
     Text name;
-    bool is_minor; /* named only where there is room */
+    bool is_minor; /* drawn only where there is room */
 } Tick;
 
 /* A stretch to shade, or a line if it has no width. There is none without a name. */
@@ -23,7 +23,10 @@ typedef struct {
     const char *name;
 } Highlight;
 
-enum { TICK_LIMIT = 24 };
+enum {
+    TICK_LIMIT = 24,
+    ROOMY_PLOT_PX = 470, /* a plot this wide shows its minor ticks */
+};
 
 typedef struct {
     unsigned id;
@@ -45,7 +48,7 @@ typedef struct {
 Axis *axis_new(Html *html, size_t stop_count);
 /* With stops of equal width that fill it. */
 Axis *axis_of_slots(Html *html, size_t stop_count);
-/* Passes over a tick that would crowd the last. Every other one is minor if there are many. */
+/* Passes over a tick that would crowd the last, and makes it minor if it would on a phone. */
 void axis_add_tick(Axis *axis, double at, Text name);
 /* Gives the script the stops, once for all the charts that share them. */
 void axis_publish(Html *html, Axis *axis);
@@ -54,6 +57,12 @@ void axis_publish(Html *html, Axis *axis);
 Track track_new(Html *html, Axis *axis);
 /* One for each stop; NAN where there is none. */
 double *track_values(Html *html, Track track, Figure figure);
+
+/* Its name then ends at it, so as not to stick out. */
+static inline bool tick_is_at_edge(const Tick *tick)
+{
+    return tick->at > 0.95;
+}
 
 static inline double stop_middle(const Stop *stop)
 {

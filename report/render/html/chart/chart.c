@@ -64,7 +64,8 @@ static Scale fit_scale(const Chart *chart, const Tops *tops)
         if (count > 0)
             lowest_mean = fmin(lowest_mean, exp(log_sum / count));
     }
-    if (chart->may_be_logarithmic && highest > FLAT_RATIO * lowest_mean)
+    if (chart->scaling == SCALING_LOGARITHMIC ||
+        (chart->scaling == SCALING_BY_RANGE && highest > FLAT_RATIO * lowest_mean))
         return scale_logarithmic(lowest, highest);
     return scale_linear(highest, chart->plots[0].unit == UNIT_COUNT);
 }

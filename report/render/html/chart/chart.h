@@ -5,12 +5,18 @@
 
 enum { PLOT_LIMIT = 12 };
 
+typedef enum {
+    SCALING_LINEAR,
+    SCALING_BY_RANGE, /* logarithmic if the highest value would flatten a line */
+    SCALING_LOGARITHMIC,
+} Scaling;
+
 typedef struct {
     const char *title, *subtitle;
     bool is_tall;
-    bool needs_legend;       /* even for a single plot */
-    bool may_be_logarithmic; /* it is, if the highest value would flatten a line */
-    Plot plots[PLOT_LIMIT];  /* the first gives the axis and the unit */
+    bool needs_legend; /* even for a single plot */
+    Scaling scaling;
+    Plot plots[PLOT_LIMIT]; /* the first gives the axis and the unit */
     size_t plot_count;
 } Chart;
 

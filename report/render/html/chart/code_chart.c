@@ -2,8 +2,11 @@
 
 #include "common/intern.h"
 
-static const char *const colours[] = {COLOUR_BLUE,   COLOUR_VERMILION, COLOUR_ORANGE,
-                                      COLOUR_PURPLE, COLOUR_GREEN,     COLOUR_SKY};
+enum { CODE_LIMIT = 6 };
+
+/* Cool to warm. HTTP's good codes take them from the front, and all others from the back. */
+static const char *const colours[CODE_LIMIT] = {COLOUR_BLUE,   COLOUR_SKY,    COLOUR_GREEN,
+                                                COLOUR_PURPLE, COLOUR_ORANGE, COLOUR_VERMILION};
 
 typedef LIST(KeyCount) CodeList;
 
@@ -54,7 +57,7 @@ static Plot plot_counts(Html *html, Track track, const uint64_t *counts, Text na
 
 Chart chart_of_codes(Html *html, Track track)
 {
-    Chart chart = {"Response codes", "responses a second", .may_be_logarithmic = true,
+    Chart chart = {"Response codes", "responses a second", .scaling = SCALING_BY_RANGE,
                    .needs_legend = true};
     const size_t stop_count = track.axis->stop_count;
     uint64_t *counts = html_new(html, stop_count, sizeof *counts);
@@ -63,7 +66,8 @@ Chart chart_of_codes(Html *html, Track track)
         others[i] = track.rows[i]->requests;
 
     const CodeList codes = rank_codes(track);
-    for (size_t rank = 0; rank < codes.count && chart.plot_count < COUNT_OF(colours); rank++) {
+    size_t cool = 0, warm = CODE_LIMIT;
+    for (size_t rank = 0; rank < codes.count && cool < warm; rank++) {
         const Text code = codes.items[rank].code;
         if (!code.size)
             continue;
@@ -71,7 +75,9 @@ Chart chart_of_codes(Html *html, Track track)
             counts[i] = count_of_code(track.rows[i], code);
             others[i] -= MIN(counts[i], others[i]);
         }
-        chart_add(&chart, plot_counts(html, track, counts, code, colours[chart.plot_count]));
+        const bool is_good = code.size == 3 && code.data[0] >= '1' && code.data[0] <= '3';
+        chart_add(&chart,
+                  plot_counts(html, track, counts, code, colours[is_good ? cool++ : --warm]));
     }
     if (chart.plot_count)
         chart_add(&chart, plot_counts(html, track, others, TEXT("Other"), COLOUR_GREY));

@@ -50,13 +50,13 @@ static void draw_highlight(Html *html, Highlight highlight)
     const double from = 100 * highlight.from, to = 100 * highlight.to;
     if (to > from)
         html_printf(html,
-                    "<rect x=%.2f%% width=%.2f%% height=100%% fill=" COLOUR_ORANGE " opacity=.1 />"
-                    "<rect x=%.2f%% width=%.2f%% y=-3 height=3 fill=" COLOUR_ORANGE " />",
+                    "<rect x=%.2f%% width=%.2f%% height=100%% fill=" COLOUR_GREY " opacity=.1 />"
+                    "<rect x=%.2f%% width=%.2f%% y=-2 height=2 fill=" COLOUR_GREY " />",
                     from, to - from, from, to - from);
     else
         html_printf(html,
-                    "<line x1=%.2f%% x2=%.2f%% y1=-3 y2=100%% stroke=" COLOUR_ORANGE
-                    " stroke-width=2 />",
+                    "<line x1=%.2f%% x2=%.2f%% y1=-3 y2=100%% stroke=" COLOUR_GREY
+                    " stroke-width=1.5 />",
                     from, to);
     const bool is_at_right = from > 50;
     html_printf(html, "<text class=highlight x=%.2f%% y=-7 text-anchor=%s>%s</text>\n",
@@ -84,24 +84,38 @@ void frame_rule(Html *html, double at, const char *name)
                 y, y, y, name);
 }
 
-static void draw_tick(Html *html, const Tick *tick)
+static void draw_ticks(Html *html, const Axis *axis, bool are_minor)
 {
-    const double x = 100 * tick->at;
+    for (const Tick *tick = axis->ticks; tick < axis->ticks + axis->tick_count; tick++) {
+        if (tick->is_minor != are_minor)
+            continue;
+        const double x = 100 * tick->at;
+        html_printf(html, "<rect x=%.2f%% width=1 height=4 /><text x=%.2f%% y=17 text-anchor=%s>",
+                    x, x, tick_is_at_edge(tick) ? "end" : "middle");
+        html_text(html, tick->name);
+        html_put(html, "</text>\n");
+    }
+}
+
+/* A query for the width that needs no CSS. The SVG clips to the plot's width less ROOMY_PLOT_PX,
+ * blown up 128 times: to nothing in a narrow plot, and to more than all of a wide one. The inner
+ * transform undoes the outer. */
+static void draw_minor_ticks(Html *html, const Axis *axis)
+{
     html_printf(html,
-                "<rect x=%.2f%% y=100%% width=1 height=4 />"
-                "<text x=%.2f%% y=100%% dy=17 text-anchor=%s%s>",
-                x, x, x > 95 ? "end" : "middle",
-                tick->is_minor ? " class=minor visibility=hidden" : "");
-    html_text(html, tick->name);
-    html_put(html, "</text>\n");
+                "<g transform='scale(128 1) translate(-%d)'><svg height=%d>"
+                "<g transform='translate(%d) scale(.0078125 1)'>\n",
+                ROOMY_PLOT_PX, BELOW_PX, ROOMY_PLOT_PX);
+    draw_ticks(html, axis, true);
+    html_put(html, "</g></svg></g>");
 }
 
 void frame_close(Html *html, const Axis *axis)
 {
-    html_put(html, "<rect y=100% width=100% height=1 opacity=.6 />\n");
-    for (size_t i = 0; i < axis->tick_count; i++)
-        draw_tick(html, &axis->ticks[i]);
-    html_put(html, "</svg></svg></dl>\n");
+    html_put(html, "<svg y=100% overflow=visible><rect width=100% height=1 opacity=.6 />\n");
+    draw_ticks(html, axis, false);
+    draw_minor_ticks(html, axis);
+    html_put(html, "</svg></svg></svg></dl>\n");
     if (!html->is_in_pair)
         return;
     if (html->charts_in_pair++ % 2 == 0)

@@ -94,7 +94,7 @@ static void draw_dots(Html *html, const Plot *plot, const Scale *scale, bool is_
             continue;
         if (!pen.html)
             open_stroke(html, plot,
-                        is_everywhere ? "stroke-width=7 stroke-linecap=round"
+                        is_everywhere ? "stroke-width=6 stroke-linecap=round"
                                       : "stroke-width=3.5 stroke-linecap=round");
         pen.html = html;
         pen_go(&pen, "m", x_of(stop_middle(&plot->axis->stops[i])),
@@ -108,8 +108,7 @@ void marks_draw_line(Html *html, const Plot *plot, const Scale *scale, bool may_
 {
     const bool is_dashed = plot->mark == MARK_DASHES;
     open_stroke(html, plot,
-                is_dashed ? "stroke-width=1.25 stroke-dasharray='4 3' opacity=.8"
-                          : "stroke-width=1.75");
+                is_dashed ? "stroke-width=1.25 stroke-dasharray='4 3'" : "stroke-width=1.75");
     Pen pen = {html, 0, 0};
     for (size_t i = 0; i < plot->axis->stop_count; i++) {
         if (has_value(plot, i))
@@ -122,14 +121,16 @@ void marks_draw_line(Html *html, const Plot *plot, const Scale *scale, bool may_
               may_have_dots && !is_dashed && plot->axis->stop_count <= FEW_STOPS);
 }
 
-void marks_draw_area(Html *html, const Plot *plot, const double *tops, const Scale *scale)
+/* `inset` is the share of a stop that stays empty on each side. */
+static void draw_steps(Html *html, const Plot *plot, const double *tops, const Scale *scale,
+                       double inset)
 {
     const Axis *axis = plot->axis;
     html_printf(html, "<path fill=%s d='M0 %d", plot->colour, CANVAS_HEIGHT);
     Pen pen = {html, 0, CANVAS_HEIGHT};
     for (size_t i = 0; i < axis->stop_count; i++) {
         const Stop *stop = &axis->stops[i];
-        const double margin = axis->stop_count <= FEW_STOPS ? (stop->to - stop->from) / 16 : 0;
+        const double margin = (stop->to - stop->from) * inset;
         if (x_of(stop->from + margin) > pen.x)
             pen_climb(&pen, CANVAS_HEIGHT, x_of(stop->from + margin));
         /* What is not zero must show. */
@@ -140,15 +141,24 @@ void marks_draw_area(Html *html, const Plot *plot, const double *tops, const Sca
     html_put(html, "z'/>\n");
 }
 
+void marks_draw_area(Html *html, const Plot *plot, const double *tops, const Scale *scale)
+{
+    draw_steps(html, plot, tops, scale, plot->axis->stop_count <= FEW_STOPS ? 0.08 : 0);
+}
+
 void marks_draw_spark(Html *html, Track track, Figure figure, const char *colour)
 {
     double *values = track_values(html, track, figure);
     Scale scale = {0};
     for (size_t i = 0; i < track.axis->stop_count; i++) {
-        if (track.axis->stops[i].is_partial && figure_unit(figure) == UNIT_RATE)
+        if (track.axis->stops[i].is_partial &&
+            (figure.kind == FIGURE_TPS || figure.kind == FIGURE_REQUESTS))
             values[i] = NAN;
         scale.high = fmax(scale.high, values[i]);
     }
-    marks_draw_line(html, &(Plot){.colour = colour, .axis = track.axis, .values = values}, &scale,
-                    false);
+    const Plot plot = {.colour = colour, .axis = track.axis, .values = values};
+    html_put(html, "<g opacity=.14>");
+    draw_steps(html, &plot, values, &scale, 0);
+    html_put(html, "</g>");
+    marks_draw_line(html, &plot, &scale, false);
 }

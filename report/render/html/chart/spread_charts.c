@@ -5,6 +5,9 @@
 
 enum { CURVE_STEPS = 5, HISTOGRAM_BANDS = 40 };
 
+/* Of the maximum to the median. Beyond it, a linear scale would show nothing but the tail. */
+#define LONG_TAIL_RATIO 100
+
 /* How far out in the tail a point lies: 1 for 90%, 2 for 99%. The maximum ends the curve. */
 static double nines_of(const CurvePoint *point)
 {
@@ -40,25 +43,27 @@ static Plot plot_curve(Html *html, Curve curve, double reach, Mark mark, const c
 
 static void add_tail_ticks(Html *html, Axis *axis, double reach)
 {
-    const int stride = (int)(reach / 7) + 1;
     axis_add_tick(axis, 0, TEXT("0%"));
     if (reach < 3)
         axis_add_tick(axis, log10(2) / reach, TEXT("50%"));
-    for (int nines = stride; nines <= reach; nines += stride)
+    for (int nines = 1; nines <= reach; nines++)
         axis_add_tick(axis, nines / reach, name_percentile(&html->arena, nines, 0));
 }
 
 Chart chart_of_tail(Html *html, Meter *meter, const Row *now, const Row *before)
 {
-    Chart chart = {"Percentiles", "out to the slowest request", .may_be_logarithmic = true};
+    Chart chart = {"Percentiles", "out to the slowest request", .scaling = SCALING_LINEAR};
     const Curve curve = curve_measure(meter, html->basis, now->cell, CURVE_STEPS);
     if (!curve.count)
         return chart;
+    const double middle_ms = curve.items[MIN(CURVE_STEPS, curve.count - 1)].value_ms;
+    if (curve.items[curve.count - 1].value_ms > LONG_TAIL_RATIO * middle_ms)
+        chart.scaling = SCALING_LOGARITHMIC;
     const Curve old =
         before ? curve_measure(meter, html->basis, before->cell, CURVE_STEPS) : (Curve){0};
     const double reach = fmax(nines_reached(curve), nines_reached(old));
     chart_add(&chart, plot_curve(html, curve, reach, MARK_LINE, COLOUR_BLUE));
-    chart_add(&chart, plot_curve(html, old, reach, MARK_DASHES, COLOUR_GREY));
+    chart_add(&chart, plot_curve(html, old, reach, MARK_DASHES, COLOUR_MUTED));
     add_tail_ticks(html, chart.plots[0].axis, reach);
     free(curve.items);
     free(old.items);

@@ -111,10 +111,13 @@ Track time_track_of_baseline(Html *html, const Report *report)
     return lay_out(html, &report->baseline->series, extent_of(&report->series));
 }
 
-Track time_track_of_label(Html *html, const Series *series, Track all, size_t index)
+Track time_track_of_label(Html *html, const Series *series, Track all, const Row *label)
 {
+    const size_t place = series_place(series, label);
+    if (!all.axis || place == series->label_count)
+        return (Track){0};
     const Track track = track_new(html, all.axis);
-    for (size_t i = 0; i < series->point_count; i++)
-        track.rows[i] = &series->points[i].labels[index];
+    for (size_t i = 0; i < all.axis->stop_count; i++)
+        track.rows[i] = &series->points[i].labels[place];
     return track;
 }

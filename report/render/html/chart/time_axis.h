@@ -8,5 +8,5 @@
 Track time_track(Html *html, const Report *report);
 /* The baseline's, moved to the start of this run and cut at its end. Zeroed if there is none. */
 Track time_track_of_baseline(Html *html, const Report *report);
-/* That of the series' label at `index`, on the axis of `all`. */
-Track time_track_of_label(Html *html, const Series *series, Track all, size_t index);
+/* A label's, on the axis of `all`. Zeroed if that is, or if the series lacks the label. */
+Track time_track_of_label(Html *html, const Series *series, Track all, const Row *label);

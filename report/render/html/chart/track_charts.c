@@ -32,7 +32,7 @@ Chart chart_of_percentiles(Html *html, Track now, Track before)
     const Basis *basis = html->basis;
     Chart chart = {"Response time",
                    basis->include_errors || basis->is_jmeter ? "of all requests" : "of successes",
-                   .may_be_logarithmic = true};
+                   .scaling = SCALING_BY_RANGE};
     const PercentileList picked = percentiles_pick(basis, LINE_LIMIT);
     for (size_t i = 0; i < picked.count; i++)
         chart_add_figure(html, &chart, now, (Figure){FIGURE_PERCENTILE, picked.items[i]}, MARK_LINE,
@@ -68,7 +68,7 @@ Chart chart_of_throughput(Html *html, Track now, Track before, Mark mark)
     if (has_failures)
         chart_add(&chart,
                   (Plot){TEXT("Failed"), mark, COLOUR_VERMILION, UNIT_RATE, now.axis, failures});
-    chart_add_figure(html, &chart, before, (Figure){FIGURE_TPS, 0}, MARK_DASHES, COLOUR_GREY);
+    chart_add_figure(html, &chart, before, (Figure){FIGURE_TPS, 0}, MARK_DASHES, COLOUR_MUTED);
     return chart;
 }
 
@@ -76,7 +76,7 @@ Chart chart_of_errors(Html *html, Track now, Track before)
 {
     const Figure figure = {FIGURE_ERROR_PERCENT, 0};
     Chart chart = {"Errors", "percent of requests", .is_tall = false};
-    chart_add_figure(html, &chart, now, figure, MARK_AREA, COLOUR_VERMILION);
-    chart_add_figure(html, &chart, before, figure, MARK_DASHES, COLOUR_GREY);
+    chart_add_figure(html, &chart, now, figure, MARK_AREA, COLOUR_PALE_VERMILION);
+    chart_add_figure(html, &chart, before, figure, MARK_DASHES, COLOUR_MUTED);
     return chart;
 }

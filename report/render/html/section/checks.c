@@ -48,7 +48,7 @@ void section_checks(Html *html, const RunPage *page)
     if (!folds_passes || passes < report->checks.count)
         write_results(html, report, VERDICT_FAIL, folds_passes ? VERDICT_UNSURE : VERDICT_PASS);
     if (folds_passes) {
-        html_fold_open(html,
+        html_fold_open(html, "fold",
                        arena_printf(&html->arena, "%s checks passed", spell_count(passes).text));
         write_results(html, report, VERDICT_PASS, VERDICT_PASS);
         html_fold_close(html);

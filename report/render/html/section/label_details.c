@@ -30,9 +30,12 @@ static void write_label(Html *html, const RunPage *page, size_t number)
     Chart charts[4] = {[2] = chart_of_tail(html, report->meter, row, before),
                        [3] = chart_of_histogram(html, report->meter, row)};
     if (page->time.axis) {
-        const Track track = time_track_of_label(html, &report->series, page->time, number);
-        charts[0] = chart_of_percentiles(html, track, (Track){0});
-        charts[1] = chart_of_throughput(html, track, (Track){0}, MARK_AREA);
+        const Track track = time_track_of_label(html, &report->series, page->time, row);
+        const Track old = before ? time_track_of_label(html, &report->baseline->series,
+                                                       page->baseline_time, before)
+                                 : (Track){0};
+        charts[0] = chart_of_percentiles(html, track, old);
+        charts[1] = chart_of_throughput(html, track, old, MARK_AREA);
     }
     details_open(html, number, row->cell->label, row);
     write_figures(html, row);

@@ -36,15 +36,6 @@ static void write_bar(Grid *grid, const Bars *bars, const Row *row)
                     BAR_PX, ceil(high * BAR_PX), ceil(low * BAR_PX));
 }
 
-static void write_label(Grid *grid, const RunPage *page, const Row *row)
-{
-    size_t number = 0;
-    while (number < page->details.count && page->report->series.labels[number] != row)
-        number++;
-    grid_cell(grid, true);
-    details_link(grid->html, number, page->details.count, row->cell->label);
-}
-
 static void write_remark(Html *html, const RunPage *page, const Bars *bars)
 {
     const ReportSettings *settings = page->report->settings;
@@ -68,9 +59,12 @@ void section_labels(Html *html, const RunPage *page)
     grid_figure_titles(&grid, &columns);
     html_printf(html, "<td width=%d>", BAR_PX);
     for (size_t i = 0; i < page->labels.count && grid_row(&grid); i++) {
-        write_label(&grid, page, page->labels.items[i]);
-        grid_figures(&grid, page->labels.items[i], &columns);
-        write_bar(&grid, &bars, page->labels.items[i]);
+        const Row *row = page->labels.items[i];
+        grid_cell(&grid, true);
+        details_link(html, series_place(&page->report->series, row), page->details.count,
+                     row->cell->label);
+        grid_figures(&grid, row, &columns);
+        write_bar(&grid, &bars, row);
     }
     grid_total(&grid);
     grid_figures(&grid, &page->report->rows.all, &columns);

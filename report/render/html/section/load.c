@@ -59,10 +59,16 @@ void section_load(Html *html, const RunPage *page)
     html_printf(html, "<p>%c", toupper(capacity->finding.data[0]));
     html_words(html, text_after(capacity->finding, 1));
     html_put(html, ".</p>\n");
+    if (page->time.axis && page->time.axis->highlight.name)
+        html_remark(
+            html,
+            report->settings->levels_cover_run
+                ? TEXT("This covers the whole run; --by-threads keeps it to the shaded period.")
+                : TEXT("This covers only the shaded period."));
     if (capacity->level_count > 1) {
         draw_charts(html, report);
         const Layout layout = layout_new(report->settings, NUMBER_BRIEF);
-        html_fold_open(html, TEXT("The figures of each level"));
+        html_fold_open(html, "fold", TEXT("The figures of each level"));
         grid_of_table(html, GRID_PLAIN, table_of_levels(report, &layout), "levels",
                       "--by-threads --format csv");
         html_fold_close(html);

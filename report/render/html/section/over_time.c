@@ -27,7 +27,7 @@ static Chart chart_of_threads(Html *html, const RunPage *page)
               plot_threads(html, &report->series, page->time.axis, MARK_AREA, COLOUR_PALE_GREY));
     if (report->baseline)
         chart_add(&chart, plot_threads(html, &report->baseline->series, page->baseline_time.axis,
-                                       MARK_DASHES, COLOUR_GREY));
+                                       MARK_DASHES, COLOUR_MUTED));
     return chart;
 }
 
@@ -72,7 +72,9 @@ static void write_remark(Html *html, const RunPage *page)
         html,
         arena_printf(&html->arena, "Each point covers %s.%s%s%s%s",
                      duration_format(page->report->series.step_us).text,
-                     axis->highlight.name ? " The tables cover only the shaded period." : "",
+                     axis->highlight.name
+                         ? " The figures above and the distribution cover only the shaded period."
+                         : "",
                      has_partial ? " Rates dip where the run covers only part of a point." : "",
                      has_gap ? " The silences between runs are shortened." : "",
                      page->report->baseline ? " The baseline is moved to the start of this run, "

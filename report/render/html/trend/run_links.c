@@ -1,4 +1,4 @@
-#include "report/render/html/run_links.h"
+#include "report/render/html/trend/run_links.h"
 
 /* With its slash. */
 static Text folder_of(const char *path)
