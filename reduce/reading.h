@@ -4,7 +4,7 @@
 #include <pthread.h>
 
 #include "common/progress.h"
-#include "reduce/crew.h"
+#include "reduce/threads/crew.h"
 
 typedef struct {
     const ReduceSettings *settings;

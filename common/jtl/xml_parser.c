@@ -8,6 +8,7 @@ struct JtlXml {
     XmlSamples samples;
     Buffer text;
     uint64_t bytes_given, bytes_parsed;
+    bool is_utf8;
 };
 
 JtlXmlKind jtl_xml_recognise(Text head)
@@ -30,6 +31,7 @@ JtlXml *jtl_xml_open(const InputSettings *settings, XmlListener listener)
     if (!xml->samples.parser)
         memory_exhausted();
     xml->samples.listener = listener;
+    xml->is_utf8 = settings->encoding;
     xml_samples_listen(&xml->samples);
     return xml;
 }
@@ -58,6 +60,9 @@ static bool parse_text(JtlXml *xml, bool is_last)
         const Text declaration = text_head(text, end ? (size_t)(end + 1 - text.data) : 0);
         if (!parse(xml, declaration, false) || !parse(xml, TEXT("<testResults>"), false))
             return false;
+        xml->is_utf8 |= !text_contains(declaration, TEXT("encoding")) ||
+                        text_contains(declaration, TEXT("UTF-8")) ||
+                        text_contains(declaration, TEXT("utf-8"));
         buffer_drop(&xml->text, declaration.size);
     }
     const Text ready = {xml->text.data, xml_repair(&xml->text, is_last)};
@@ -96,6 +101,13 @@ static JtlXmlStatus judge_stop(const JtlXml *xml, Error *error)
 
 static JtlXmlStatus parse_piece(JtlXml *xml, bool is_last, Error *error)
 {
+    /* Expat starts an unfinished tag over with each piece, so the pieces grow with it. A
+     * declaration must be whole before anything is parsed. */
+    const Text held = buffer_text(&xml->text);
+    if (!is_last &&
+        (xml->bytes_given ? 2 * held.size + READ_SIZE < xml->bytes_given - xml->bytes_parsed
+                          : held.size < READ_SIZE && !text_contains(held, TEXT(">"))))
+        return JTL_XML_GOES_ON;
     if (!parse_text(xml, is_last))
         return judge_stop(xml, error);
     if (is_last)
@@ -117,13 +129,19 @@ JtlXmlStatus jtl_xml_parse(JtlXml *xml, Text text, bool is_last, Error *error)
 
 JtlXmlStatus jtl_xml_read(JtlXml *xml, Input *input, Error *error)
 {
-    /* Expat starts an unfinished tag over with each piece, so the pieces grow with it. */
-    const size_t wanted = MAX(READ_SIZE, (xml->bytes_given - xml->bytes_parsed) / 2);
     size_t size;
-    if (!input_read(input, buffer_reserve(&xml->text, wanted), wanted, &size, error))
+    if (!input_read(input, buffer_reserve(&xml->text, READ_SIZE), READ_SIZE, &size, error))
         return JTL_XML_FAILED;
     xml->text.size += size;
-    return parse_piece(xml, size < wanted, error);
+    return parse_piece(xml, size < READ_SIZE, error);
+}
+
+bool jtl_xml_is_between_samples(const JtlXml *xml)
+{
+    const XmlSamples *samples = &xml->samples;
+    return xml->bytes_given == xml->bytes_parsed && !xml->text.size && xml->is_utf8 &&
+           samples->open_roots && !samples->depth && !samples->is_in_cdata &&
+           !samples->is_url_encoded;
 }
 
 uint64_t jtl_xml_line(const JtlXml *xml)

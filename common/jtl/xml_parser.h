@@ -29,6 +29,8 @@ JtlXml *jtl_xml_open(const InputSettings *settings, XmlListener listener);
 /* Each parses one piece, and calls the listener for the samples that end in it. */
 JtlXmlStatus jtl_xml_parse(JtlXml *xml, Text text, bool is_last, Error *error);
 JtlXmlStatus jtl_xml_read(JtlXml *xml, Input *input, Error *error);
+/* Whether a new parser would read what comes next just as this one will. */
+bool jtl_xml_is_between_samples(const JtlXml *xml);
 uint64_t jtl_xml_line(const JtlXml *xml);
 /* Expat's words for the damage. */
 const char *jtl_xml_damage(const JtlXml *xml);

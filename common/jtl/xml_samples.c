@@ -247,8 +247,15 @@ static void on_end(void *context, const char *name)
         close_sample(samples);
 }
 
+static void on_cdata_edge(void *context)
+{
+    XmlSamples *samples = context;
+    samples->is_in_cdata = !samples->is_in_cdata;
+}
+
 void xml_samples_listen(XmlSamples *samples)
 {
+    XML_SetCdataSectionHandler(samples->parser, on_cdata_edge, on_cdata_edge);
     XML_SetUserData(samples->parser, samples);
     XML_SetElementHandler(samples->parser, on_start, on_end);
 }

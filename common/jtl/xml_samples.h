@@ -43,6 +43,7 @@ typedef struct {
     size_t sample_depth;
     JtlColumn field; /* whose text is being gathered */
     bool is_url_encoded;
+    bool is_in_cdata;
     bool is_too_deep;
 } XmlSamples;
 

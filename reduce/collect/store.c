@@ -6,7 +6,7 @@
 #include "common/parallel.h"
 #include "common/summary/window_codec.h"
 #include "reduce/collect/spill.h"
-#include "reduce/turns.h"
+#include "reduce/threads/turns.h"
 
 /* The parts of one window. Sizes at least halve from each to the next, so that a sample is merged
  * only a few times and the parts take at most twice the room of their sum. */

@@ -1,33 +1,26 @@
-/* A block may begin inside a quoted field, even at a line that looks like a row. So each thread
- * splits its block from a guess, and then waits its turn for the unfinished row that the block
- * before has left. That row and the bytes before the guess make the seam. If the seam splits into
- * whole rows, the guess was right; if not, the thread splits all of it again. Only then are rows
- * counted, which is the bulk of the work and needs no order. */
+/* A block may begin inside a quoted field, even at a line that looks like a row. The unfinished row
+ * that the block before has left, with the bytes before the guess, is the seam. If the seam splits
+ * into whole rows, the guess was right; if not, the thread splits all of its block again. */
 #include "reduce/csv/parallel.h"
 
 #include "common/csv/reader.h"
-#include "reduce/csv/blocks.h"
 #include "reduce/csv/rows.h"
-#include "reduce/turns.h"
+#include "reduce/threads/relay.h"
 
 typedef struct {
-    Reading *reading;
-    BlockFeed feed;
-    Turns turns;
-
-    /* These belong to the block whose turn it is. */
+    const char *name;
+    const Table *first_table;
     Table table;
     uint64_t title_left; /* bytes before the first row */
     Buffer tail;         /* the unfinished row, padded */
     size_t retry_size;   /* a long one is tried again only when it has doubled */
     uint64_t line;       /* where it begins */
-    bool is_broken;
 } Job;
 
 typedef struct {
     Job *job;
     const ReduceSettings *settings;
-    Block block;
+    RowReader *reader;
     Table table; /* the latest that this thread knows of */
     Buffer seam_text;
     Split seam, guess;
@@ -36,13 +29,14 @@ typedef struct {
 } Hand;
 
 /* Rows inside a quoted field come a few at a time, so a long run is the place to trust. */
-static void split_on_guess(Hand *hand)
+static void split_on_guess(void *context, const Block *block)
 {
+    Hand *hand = context;
     enum { CONVINCING_ROWS = 16, PIECES_TO_TRY = 12 };
-    const Text text = hand->block.text;
+    const Text text = block->text;
     const size_t first_line = csv_line_size(hand->table.shape.dialect, text);
     split_text(&hand->guess, hand->settings, &hand->table, text_after(text, first_line),
-               hand->block.is_last);
+               block->is_last);
     hand->first_guessed = 0;
     for (size_t i = 0; i < MIN(hand->guess.pieces.count, PIECES_TO_TRY); i++) {
         if (hand->guess.pieces.items[i].rows >= CONVINCING_ROWS) {
@@ -95,13 +89,14 @@ static void swap_buffers(Buffer *a, Buffer *b)
 }
 
 /* Settles which pieces are this block's, and leaves the job ready for the next block. */
-static bool take_turn(Hand *hand, Error *error)
+static bool take_turn(void *context, const Block *block, Error *error)
 {
+    Hand *hand = context;
     Job *job = hand->job;
-    Text text = text_after(hand->block.text, MIN(job->title_left, hand->block.text.size));
-    job->title_left -= hand->block.text.size - text.size;
+    Text text = text_after(block->text, MIN(job->title_left, block->text.size));
+    job->title_left -= block->text.size - text.size;
     hand->line = job->line;
-    if (job->tail.size + text.size < job->retry_size && !hand->block.is_last) {
+    if (job->tail.size + text.size < job->retry_size && !block->is_last) {
         padded_append(&job->tail, text);
         hand->seam.pieces.count = hand->guess.pieces.count = 0;
         return true;
@@ -110,7 +105,7 @@ static bool take_turn(Hand *hand, Error *error)
     const Split *last = &hand->guess;
     if (!confirm_guess(hand, &text)) {
         split_text(&hand->seam, hand->settings, &job->table, padded_append(&hand->seam_text, text),
-                   hand->block.is_last);
+                   block->is_last);
         hand->guess.pieces.count = 0;
         last = &hand->seam;
     }
@@ -118,61 +113,33 @@ static bool take_turn(Hand *hand, Error *error)
     hand->table = job->table = *final_table(last);
     job->tail.size = 0;
     job->retry_size = 2 * padded_append(&job->tail, unfinished(last)).size;
-    return !last->is_too_long || csv_refuse_long_row(job->reading->name, job->line, error);
+    return !last->is_too_long || csv_refuse_long_row(job->name, job->line, error);
 }
 
-static bool read_blocks(Hand *hand, RowReader *reader, bool is_owner, Error *error)
+static bool count_rows(void *context, Error *error)
 {
-    Job *job = hand->job;
-    for (;;) {
-        if (reading_should_stop(job->reading))
-            block_feed_stop(&job->feed);
-        const BlockStatus status = block_feed_next(&job->feed, is_owner, &hand->block, error);
-        if (status == BLOCK_NONE || status == BLOCK_STREAM_FAILED)
-            return status == BLOCK_NONE;
-        if (status == BLOCK_READ)
-            split_on_guess(hand);
-        turns_wait(&job->turns, hand->block.number);
-        const bool was_broken = job->is_broken;
-        const bool is_good = was_broken || (status == BLOCK_READ && take_turn(hand, error));
-        job->is_broken |= !is_good;
-        turns_pass(&job->turns);
-        if (was_broken || !is_good)
-            return is_good;
-        if (!rows_count(reader, &hand->seam, 0, &hand->line, error) ||
-            !rows_count(reader, &hand->guess, hand->first_guessed, &hand->line, error))
-            return false;
-        reading_advance(job->reading, is_owner, job->feed.is_range ? hand->block.text.size : 0);
-    }
+    Hand *hand = context;
+    return rows_count(hand->reader, &hand->seam, 0, &hand->line, error) &&
+           rows_count(hand->reader, &hand->guess, hand->first_guessed, &hand->line, error);
 }
 
-typedef struct {
-    Job job;
-    Table first_table;
-} SharedJob;
-
-static void work(SharedJob *shared, Collector *collector, bool is_owner)
+static void *new_hand(void *context, Collector *collector)
 {
-    Job *job = &shared->job;
-    Hand hand = {.job = job, .settings = collector->settings, .table = shared->first_table};
-    RowReader *reader = row_reader_new(collector, job->reading->name);
-    Error error;
-    if (!read_blocks(&hand, reader, is_owner, &error))
-        reading_fail(job->reading, hand.block.number, &error);
-    block_feed_stop(&job->feed);
-    row_reader_free(reader);
-    buffer_free(&hand.block.memory);
-    buffer_free(&hand.seam_text);
-    split_free(&hand.seam);
-    split_free(&hand.guess);
+    Job *job = context;
+    Hand *hand = NEW(Hand);
+    *hand = (Hand){job, collector->settings, row_reader_new(collector, job->name),
+                   .table = *job->first_table};
+    return hand;
 }
 
-static void help(void *context, Collector *collector)
+static void free_hand(void *context)
 {
-    SharedJob *shared = context;
-    block_feed_join(&shared->job.feed);
-    work(shared, collector, false);
-    reading_take_from(shared->job.reading, collector);
+    Hand *hand = context;
+    row_reader_free(hand->reader);
+    buffer_free(&hand->seam_text);
+    split_free(&hand->seam);
+    split_free(&hand->guess);
+    free(hand);
 }
 
 /* Rows that do not fit the header below them are no title, and must not vanish unmentioned. */
@@ -194,36 +161,24 @@ static void count_title(Reading *reading, CsvDialect dialect, Text title)
 
 bool csv_read(Reading *reading, const TableStart *start, Error *error)
 {
-    const ReduceSettings *settings = reading->settings;
+    static const RelaySteps steps = {.new_hand = new_hand,
+                                     .guess = split_on_guess,
+                                     .take_turn = take_turn,
+                                     .count = count_rows,
+                                     .free_hand = free_hand};
     const CsvDialect dialect = start->table.shape.dialect;
-    if (!table_check(&start->table, settings, reading->name, error))
+    if (!table_check(&start->table, reading->settings, reading->name, error))
         return false;
     count_title(reading, dialect, text_head(reading->head, start->title_size));
     reading->collector->findings.replays_begun += jtl_has(&start->table.layout, JTL_LAST);
-    SharedJob shared = {
-        .job =
-            {
-                .reading = reading,
-                .turns = TURNS_INIT,
-                .table = start->table,
-                .title_left = start->rows_offset,
-                .line = 1 + csv_count_lines(dialect, text_head(reading->head, start->rows_offset)),
-            },
-        .first_table = start->table,
+    Job job = {
+        .name = reading->name,
+        .first_table = &start->table,
+        .table = start->table,
+        .title_left = start->rows_offset,
+        .line = 1 + csv_count_lines(dialect, text_head(reading->head, start->rows_offset)),
     };
-    Job *job = &shared.job;
-    block_feed_open(&job->feed, reading->input,
-                    reading->is_short ? MIN(reading->head.size + 1, settings->block_size)
-                                      : settings->block_size);
-    Offer offer = {.help = help,
-                   .context = &shared,
-                   .room = reading->is_short && reading->head.size < settings->block_size
-                               ? 0
-                               : block_feed_room(&job->feed)};
-    crew_offer(reading->crew, &offer);
-    work(&shared, reading->collector, true);
-    crew_withdraw(reading->crew, &offer);
-    block_feed_close(&job->feed);
-    buffer_free(&job->tail);
-    return reading_succeeded(reading, error);
+    const bool is_good = relay_run(reading, &steps, &job, error);
+    buffer_free(&job.tail);
+    return is_good;
 }

@@ -44,26 +44,46 @@ const CsvKernels *csv_kernels_at(size_t index)
                                                                          : NULL;
 }
 
-/* The best of a few tries at marking some rows, in nanoseconds. */
-static int64_t time_marking(const CsvKernels *kernels)
+enum { TRIAL_SIZE = 8192 };
+
+typedef struct {
+    CsvMarks marks;
+    uint16_t starts[TRIAL_SIZE + CSV_PADDING];
+    int64_t best_ns;
+} Trial;
+
+static void run_trial(const CsvKernels *kernels, Text text, Trial *trial)
 {
-    enum { SIZE = 8192, TRIES = 16 };
-    static const char row[] =
-        "1700000000000,297,checkout,200,OK,Users 1-1,text,true,,3677,641,1,1,null,280,0,0\n";
-    char text[SIZE + CSV_PADDING];
-    uint16_t starts[SIZE + CSV_PADDING];
-    for (size_t i = 0; i < sizeof text; i++)
-        text[i] = row[i % (sizeof row - 1)];
-    int64_t best_ns = INT64_MAX;
+    enum { TRIES = 16 };
+    trial->best_ns = INT64_MAX;
     for (int try = 0; try < TRIES; try++) {
         struct timespec before, after;
         clock_gettime(CLOCK_MONOTONIC, &before);
-        kernels->mark((CsvDialect){',', '\n'}, (Text){text, SIZE}, starts);
+        trial->marks = kernels->mark((CsvDialect){',', '\n'}, text, trial->starts);
         clock_gettime(CLOCK_MONOTONIC, &after);
-        best_ns = MIN(best_ns,
-                      (after.tv_sec - before.tv_sec) * 1000000000 + after.tv_nsec - before.tv_nsec);
+        trial->best_ns = MIN(trial->best_ns, (after.tv_sec - before.tv_sec) * 1000000000 +
+                                                 after.tv_nsec - before.tv_nsec);
     }
-    return best_ns;
+}
+
+/* Whether it marks some rows just as the holder does, and in less time. */
+static bool proves_itself(const CsvKernels *challenger, const CsvKernels *holder)
+{
+    static const char rows[] = "1700000000000,297,checkout,200,OK,Users "
+                               "1-1,text,true,,3677,641,1,1,https://shop.example.com/cart,280,0,0\n"
+                               "1700000000016,5,search,200,OK,Users "
+                               "1-12,text,true,,52,64,12,12,https://shop.example.com/search,5,0,0\n"
+                               "1700000000020,41,pay,500,\"no,\nthanks\",Users "
+                               "1-3,text,false,,0,96,12,12,https://shop.example.com/,0,0,0\n";
+    char text[TRIAL_SIZE + CSV_PADDING];
+    for (size_t i = 0; i < sizeof text; i++)
+        text[i] = rows[i % (sizeof rows - 1)];
+    Trial ours, theirs;
+    run_trial(challenger, (Text){text, TRIAL_SIZE}, &ours);
+    run_trial(holder, (Text){text, TRIAL_SIZE}, &theirs);
+    return ours.best_ns < theirs.best_ns &&
+           memcmp(&ours.marks, &theirs.marks, sizeof ours.marks) == 0 &&
+           memcmp(ours.starts, theirs.starts, ours.marks.fields * sizeof *ours.starts) == 0;
 }
 
 bool csv_kernels_choose(const CsvKernels **kernels, Error *error)
@@ -74,8 +94,7 @@ bool csv_kernels_choose(const CsvKernels **kernels, Error *error)
     const CsvKernels *next;
     for (size_t i = 0; (next = csv_kernels_at(i)); i++) {
         if (is_forced ? strcmp(wanted, next->name) == 0
-                      : !*kernels || !sets[i].must_prove_itself ||
-                            time_marking(next) < time_marking(*kernels))
+                      : !*kernels || !sets[i].must_prove_itself || proves_itself(next, *kernels))
             *kernels = next;
     }
     return *kernels || error_usage(error,

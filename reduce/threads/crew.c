@@ -1,4 +1,4 @@
-#include "reduce/crew.h"
+#include "reduce/threads/crew.h"
 
 #include <pthread.h>
 

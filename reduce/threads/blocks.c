@@ -1,4 +1,4 @@
-#include "reduce/csv/blocks.h"
+#include "reduce/threads/blocks.h"
 
 #include "common/csv/simd.h"
 #include "common/file.h"

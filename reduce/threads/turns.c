@@ -1,4 +1,4 @@
-#include "reduce/turns.h"
+#include "reduce/threads/turns.h"
 
 static bool has_come(Turns *turns, size_t number)
 {
