@@ -1,5 +1,7 @@
 #include "common/text.h"
 
+#include <math.h>
+
 #include "common/memory.h"
 #include "common/word.h"
 
@@ -80,4 +82,18 @@ bool text_to_scaled(Text text, uint64_t scale, uint64_t *value)
     }
     return !__builtin_mul_overflow(whole, scale, value) &&
            !__builtin_add_overflow(*value, (halves + 1) / 2, value);
+}
+
+bool text_exponent_to_scaled(Text text, double scale, uint64_t *value)
+{
+    char copy[40] = {0};
+    if (text.size == 0 || text.size >= sizeof copy || !is_digit(text.data[0]))
+        return false;
+    memcpy(copy, text.data, text.size);
+    char *end;
+    const double scaled = round(strtod(copy, &end) * scale);
+    if (end != copy + text.size || copy[strspn(copy, "0123456789.eE+-")] || !(scaled < 0x1p63))
+        return false;
+    *value = (uint64_t)scaled;
+    return true;
 }

@@ -95,3 +95,6 @@ bool text_to_uint(Text text, uint64_t *value);
 /* An unsigned decimal such as 12, 1.5 or .25, times `scale`, rounded half up and computed without
  * floating point. False on overflow. */
 bool text_to_scaled(Text text, uint64_t scale, uint64_t *value);
+/* The same for a number such as 1.2e-05, which is how many languages print a short time. It goes
+ * through floating point, and the result is below 2^63. */
+bool text_exponent_to_scaled(Text text, double scale, uint64_t *value);

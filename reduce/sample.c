@@ -1,7 +1,5 @@
 #include "reduce/sample.h"
 
-#include <math.h>
-
 /* Enough of a field to recognise it in a message. */
 #define SHOWN(field) TEXT_ARGS(text_head(field, 60))
 
@@ -48,25 +46,10 @@ ValueKind metric_value(Metric metric)
     return kinds[metric];
 }
 
-/* Such as 1.2e-05, which is how many languages print a short time in seconds. */
-static bool parse_exponent_form(Text field, uint32_t unit_ns, uint64_t *value)
-{
-    char copy[40] = {0};
-    if (field.size >= sizeof copy || !is_digit(field.data[0]))
-        return false;
-    memcpy(copy, field.data, field.size);
-    char *end;
-    const double scaled = round(strtod(copy, &end) * unit_ns / NS_PER_US);
-    if (end != copy + field.size || copy[strspn(copy, "0123456789.eE+-")] || !(scaled < 0x1p63))
-        return false;
-    *value = (uint64_t)scaled;
-    return true;
-}
-
 static bool parse_number(Text field, uint32_t unit_ns, uint64_t *value)
 {
     if (!text_to_scaled(field, MAX(unit_ns / NS_PER_US, 1), value))
-        return field.size && parse_exponent_form(field, unit_ns, value);
+        return text_exponent_to_scaled(field, (double)unit_ns / NS_PER_US, value);
     if (unit_ns < NS_PER_US)
         *value = *value / NS_PER_US + (*value % NS_PER_US >= NS_PER_US / 2);
     return true;

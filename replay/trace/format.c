@@ -75,10 +75,19 @@ void trace_entry_move_to_start(TraceEntry *entry, int64_t elapsed_ns)
 bool trace_parse_span(Text number, int64_t unit_ns, int64_t *span_ns)
 {
     uint64_t value;
-    if (!text_to_scaled(number, (uint64_t)unit_ns, &value) || value > LONGEST_NS)
+    if ((!text_to_scaled(number, (uint64_t)unit_ns, &value) &&
+         !text_exponent_to_scaled(number, (double)unit_ns, &value)) ||
+        value > LONGEST_NS)
         return false;
     *span_ns = (int64_t)value;
     return true;
+}
+
+bool trace_parse_whole(Text number, uint64_t *value)
+{
+    if (number.size > 2 && text_equal(text_after(number, number.size - 2), TEXT(".0")))
+        number.size -= 2;
+    return text_to_uint(number, value) && *value <= INT64_MAX;
 }
 
 uint16_t trace_parse_status(Text code)

@@ -71,5 +71,7 @@ TraceStep trace_entry_set_stamp(TraceEntry *entry, TimestampParser *parser, Text
 void trace_entry_move_to_start(TraceEntry *entry, int64_t elapsed_ns);
 /* Parses a decimal number of `unit_ns`, of at most LONGEST_NS. */
 bool trace_parse_span(Text number, int64_t unit_ns, int64_t *span_ns);
+/* Parses a number of at most INT64_MAX. It may end in ".0", as a data frame writes it. */
+bool trace_parse_whole(Text number, uint64_t *value);
 /* 0 unless it is an HTTP status. */
 uint16_t trace_parse_status(Text code);

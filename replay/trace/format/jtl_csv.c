@@ -18,7 +18,8 @@ static bool recognise(void *state, TraceHead head, const TraceSettings *settings
         return false;
     jtl->layout = start.layout;
     jtl->rows.shape = start.shape;
-    jtl->rows.offset = start.rows_offset;
+    /* Without a header, a title cannot be told from a damaged row, so it is reported as one. */
+    jtl->rows.offset = start.rows_offset > start.title_size ? start.rows_offset : 0;
     jtl->rows.is_header = jtl_is_header;
     jtl->rows.layout = &jtl->layout;
     jtl_samples_init(&jtl->samples, settings, jtl_has(&start.layout, JTL_URL));

@@ -15,20 +15,24 @@ typedef struct {
 
 static bool parse_number(Text raw, uint64_t least, uint64_t most, uint64_t *number)
 {
-    return (text_to_uint(raw, number) || text_to_uint(csv_field_bare(raw), number)) &&
+    return (text_to_uint(raw, number) || trace_parse_whole(csv_field_bare(raw), number)) &&
            *number >= least && *number <= most;
+}
+
+static Operation parse_type(Text raw)
+{
+    const Text type = csv_field_bare(raw);
+    if (text_is_any_case(type, "read"))
+        return OPERATION_READ;
+    return text_is_any_case(type, "write") ? OPERATION_WRITE : OPERATION_NONE;
 }
 
 /* The cause of failure, or null. */
 static const char *parse_row(const Text *fields, Request *request)
 {
     uint64_t ticks, response_ticks;
-    const Text type = csv_field_bare(fields[TYPE]);
-    if (text_is_any_case(type, "read"))
-        request->operation = OPERATION_READ;
-    else if (text_is_any_case(type, "write"))
-        request->operation = OPERATION_WRITE;
-    else
+    request->operation = parse_type(fields[TYPE]);
+    if (request->operation == OPERATION_NONE)
         return "the type is not Read or Write";
     if (!parse_number(fields[STAMP], TICKS_BEFORE_1970,
                       TICKS_BEFORE_1970 + LATEST_STAMP_NS / NS_PER_TICK, &ticks))
@@ -50,20 +54,23 @@ static bool is_header(const Text *fields, size_t count, void *unused)
            text_is_any_case(csv_field_bare(fields[OFFSET]), "Offset");
 }
 
-static bool is_header_or_row(const Text *fields, size_t count, void *unused)
+static bool is_header_or_row(const Text *fields, size_t count, void *has_header)
 {
-    Request request;
-    return count >= FIELD_COUNT && (is_header(fields, count, NULL) || !parse_row(fields, &request));
+    *(bool *)has_header = is_header(fields, count, NULL);
+    return *(bool *)has_header ||
+           (count >= FIELD_COUNT && parse_type(fields[TYPE]) != OPERATION_NONE);
 }
 
 static bool recognise(void *state, TraceHead head, const TraceSettings *settings)
 {
     Msr *msr = state;
     CsvStart start;
-    if (!csv_find_start(head.bytes, head.is_whole_file, is_header_or_row, NULL, &start))
+    bool has_header = false;
+    if (!csv_find_start(head.bytes, head.is_whole_file, is_header_or_row, &has_header, &start))
         return false;
     msr->rows.shape = start.shape;
-    msr->rows.offset = start.offset;
+    /* Without a header, a title cannot be told from a damaged row, so it is reported as one. */
+    msr->rows.offset = has_header ? start.offset : 0;
     msr->rows.is_header = is_header;
     msr->needs_origin = settings->origins.count > 0;
     return true;

@@ -1,6 +1,9 @@
 /* The native trace: CSV with a header, of which only time_ms is required. */
 #include "replay/trace/format/rows.h"
 
+/* Three years: a larger time_ms counts from 1970. */
+#define LONGEST_OFFSET_NS (100000000 * (uint64_t)NS_PER_S)
+
 typedef enum {
     COLUMN_TIME,
     COLUMN_SERVICE,
@@ -55,36 +58,34 @@ static bool recognise(void *state, TraceHead head, const TraceSettings *settings
     return true;
 }
 
-/* Where commas do not separate fields, they mark decimals. */
-static bool parse_decimal(const Native *native, Text number, uint64_t scale, uint64_t *value)
+static bool parse_ms(const Native *native, Text number, uint64_t *time_ns)
 {
     char copy[40];
-    if (text_to_scaled(number, scale, value))
+    if (text_to_scaled(number, NS_PER_MS, time_ns))
         return true;
+    /* Where commas do not separate fields, they mark decimals. */
     const char *comma = memchr(number.data, ',', number.size);
-    if (!comma || number.size > sizeof copy || native->rows.shape.dialect.delimiter == ',')
-        return false;
-    memcpy(copy, number.data, number.size);
-    copy[comma - number.data] = '.';
-    return text_to_scaled((Text){copy, number.size}, scale, value);
+    if (comma && number.size <= sizeof copy && native->rows.shape.dialect.delimiter != ',') {
+        memcpy(copy, number.data, number.size);
+        copy[comma - number.data] = '.';
+        number.data = copy;
+    }
+    /* An exponent on a time since 1970 means that a spreadsheet has rounded it. */
+    return text_to_scaled(number, NS_PER_MS, time_ns) ||
+           (text_exponent_to_scaled(number, NS_PER_MS, time_ns) && *time_ns < LONGEST_OFFSET_NS);
 }
 
 static bool parse_number(const Native *native, const Text *values, Column column, uint64_t *number,
                          Error *error)
 {
-    static const uint64_t largest[COLUMN_COUNT] = {[COLUMN_TIME] = LATEST_STAMP_NS,
-                                                   [COLUMN_SERVICE] = LONGEST_NS,
-                                                   [COLUMN_OFFSET] = INT64_MAX,
-                                                   [COLUMN_LENGTH] = INT64_MAX};
-    const bool is_time = column == COLUMN_TIME || column == COLUMN_SERVICE;
     const Text value = values[column];
     *number = 0;
     if (value.size == 0)
         return column != COLUMN_TIME || error_set(error, "time_ms is empty");
-    const Text digits = text_trim(value);
-    if ((is_time ? parse_decimal(native, digits, NS_PER_MS, number)
-                 : text_to_uint(digits, number)) &&
-        *number <= largest[column])
+    const bool is_time = column == COLUMN_TIME || column == COLUMN_SERVICE;
+    if (is_time ? parse_ms(native, text_trim(value), number) &&
+                      *number <= (column == COLUMN_TIME ? LATEST_STAMP_NS : LONGEST_NS)
+                : trace_parse_whole(text_trim(value), number))
         return true;
     return error_set(error, "%s '%.*s' is not a plain number of %s", names[column], SHOWN(value),
                      is_time ? "milliseconds, such as 1250.5" : "bytes, such as 4096");
@@ -101,8 +102,6 @@ static bool parse_operation(Text word, Operation *operation, Error *error)
 
 static TraceStep next(void *state, TraceEntry *entry, Error *error)
 {
-    /* Three years: a larger time_ms counts from 1970. */
-    const uint64_t longest_offset_ns = 100000000 * (uint64_t)NS_PER_S;
     Native *native = state;
     Request *request = &entry->request;
     const Text *fields;
@@ -122,7 +121,7 @@ static TraceStep next(void *state, TraceEntry *entry, Error *error)
         !parse_number(native, values, COLUMN_LENGTH, &request->length, error) ||
         !parse_operation(values[COLUMN_OPERATION], &request->operation, error))
         return TRACE_MALFORMED;
-    entry->stamp_kind = time_ns < longest_offset_ns ? STAMP_RELATIVE : STAMP_EXACT;
+    entry->stamp_kind = time_ns < LONGEST_OFFSET_NS ? STAMP_RELATIVE : STAMP_EXACT;
     request->time_ns = (int64_t)time_ns;
     request->service_ns = (int64_t)service_ns;
     request->label = values[COLUMN_LABEL];

@@ -10,7 +10,7 @@ static void native_columns_in_any_order_and_spelling(void **state)
                        "/b;x;soon;;;;\r\n"
                        "/c;x;3\r\n"
                        "time_ms;op;offset;length;label\r\n"
-                       "4;Read;512;4096;\r\n"
+                       "4e0;Read;512.0;4096;\r\n"
                        "5;;;;größe\r\n",
                        FLAGS("--allow-writes"),
                        "1.5 [POST /users/{id}] POST /users/7 user=ann took=0.25 <a;\"b\">\n"
@@ -21,6 +21,7 @@ static void native_columns_in_any_order_and_spelling(void **state)
                    "0 [request]\n2 [request]\n");
     assert_refused("time_ms,label\n0,gr\xf6\xdf\n", NO_FLAGS, ":2: the label");
     assert_refused("time_ms,method\n0,DELETE\n", NO_FLAGS, "nothing to replay (1 filtered: writes");
+    assert_refused("time_ms\n1.7E+12\n", NO_FLAGS, "1 malformed");
     assert_refused("when,what\n0,a\n", NO_FLAGS, "this is not a trace");
 }
 
@@ -116,6 +117,9 @@ static void msr_keeps_every_tick(void **state)
                                        "0 [read] read@36400000123+512 took=0.1234\n"
                                        "0.0001 [write] write@0+4096 took=0.001\n");
     assert_int_equal(tally.counts[SKIP_MALFORMED], 1);
+    const Tally damaged = assert_replays("1281,web\n128166372000000001,web,0,Read,0,1,0\n",
+                                         NO_FLAGS, "0 [read] read@0+1\n");
+    assert_int_equal(damaged.counts[SKIP_MALFORMED], 1);
     char *titled =
         memory_printf("Timestamp,Hostname,DiskNumber,Type,Offset,Size,ResponseTime\n%s", rows);
     assert_replays(titled, FLAGS("--allow-writes", "--origin", "web_1"),
