@@ -5,6 +5,7 @@
 
 #include "replay/loader/exec/worker.h"
 
+#define START_PATIENCE_NS (5 * NS_PER_S)
 /* Less than the main process waits for a loader to exit. */
 #define EXIT_PATIENCE_NS (2 * NS_PER_S)
 enum { EVENT_BATCH = 256, OWN_VARIABLES = 2 };
@@ -80,7 +81,10 @@ static bool has_read_or_exited(const Program *program)
 static bool await_ready(Program *program, Error *error)
 {
     /* The main process gives up on a loader that takes too long to open. */
-    await(has_read_or_exited, program, NEVER);
+    if (!await(has_read_or_exited, program, clock_now_ns() + START_PATIENCE_NS)) {
+        notice("waiting for the --command to begin reading its stdin");
+        await(has_read_or_exited, program, NEVER);
+    }
     if (!program_has_exited(program))
         return true;
     Buffer ending = {0};
@@ -118,7 +122,7 @@ static bool open_exec(const LoaderSetup *setup, void **state, Error *error)
     if (epoll < 0)
         return error_errno(error, "cannot make an epoll");
     ExecLoader *loader = *state = NEW(ExecLoader);
-    *loader = (ExecLoader){.crew = {command, new_environment(setup), epoll},
+    *loader = (ExecLoader){.crew = {command, new_environment(setup), epoll, false},
                            .workers = memory_new(setup->slot_count, sizeof(Worker)),
                            .worker_count = setup->slot_count,
                            .timeout_ns = setup->timeout_us * NS_PER_US,
@@ -170,6 +174,7 @@ static int64_t advance(void *state, int64_t now_ns)
 const LoaderKind exec_loader = {
     .variant = {.name = "exec", .options = options, .settings_size = sizeof(ExecSettings)},
     .has_effects = true,
+    .usual_slots = 16,
     .open = open_exec,
     .start = start,
     .descriptor = descriptor,

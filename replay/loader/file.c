@@ -175,6 +175,13 @@ static const char *choose_extent(const FileLoader *loader, const Job *job, Exten
                                   : "it reaches beyond the end of the target; see --wrap";
 }
 
+static void fail_with(Job *job, int cause)
+{
+    const char *name = strerrorname_np(cause);
+    buffer_append(&job->scratch, text_of(strerror(cause)));
+    job_fail(job, name ? name : "failed", buffer_text(&job->scratch));
+}
+
 static void run(void *state, Job *job)
 {
     const FileLoader *loader = state;
@@ -183,7 +190,7 @@ static void run(void *state, Job *job)
     if (refusal)
         job_fail(job, "unsent", text_of(refusal));
     else if (!perform(loader, job, extent))
-        job_fail(job, strerrorname_np(errno), text_of(strerrordesc_np(errno)));
+        fail_with(job, errno);
     else if (clock_now_ns() - job->start_ns > loader->setup->timeout_us * NS_PER_US)
         job_fail(job, "timeout", TEXT("it took longer than --timeout"));
 }

@@ -28,6 +28,23 @@ static bool check_certificates(const HttpSettings *settings, Error *error)
            error_errno(error, "--cacert %s", settings->ca_path);
 }
 
+static bool check_protocol(const HttpClient *client, Error *error)
+{
+    const curl_version_info_data *build = libcurl.version_info(CURLVERSION_NOW);
+    if (client->settings->version != HTTP_ONLY_2)
+        return true;
+    if (!(build->features & CURL_VERSION_HTTP2))
+        return error_set(error, "--http 2: this libcurl was built without HTTP/2");
+    /* It begins HTTP/2 anew for every request. */
+    if (build->version_num >> 8 == CURL_VERSION_BITS(7, 88, 0) >> 8 && !client->target.has_tls &&
+        client->settings->reuse == REUSE_ON)
+        return error_set(error,
+                         "--http 2: without TLS, libcurl %s breaks each connection that it uses "
+                         "again; use https://, --reuse off or libcurl 8",
+                         build->version);
+    return true;
+}
+
 static bool open_client(HttpClient *client, const LoaderSetup *setup, Error *error)
 {
     const HttpSettings *settings = client->settings = setup->settings;
@@ -37,7 +54,7 @@ static bool open_client(HttpClient *client, const LoaderSetup *setup, Error *err
         return false;
     client->rules = (HeadRules){.path = client->target.path, .query = client->target.query};
     return head_rules_configure(&client->rules, settings, error) &&
-           check_certificates(settings, error) && loader_make_room_for_files(setup, 1, error) &&
+           check_certificates(settings, error) && check_protocol(client, error) && loader_make_room_for_files(setup, 1, error) &&
            driver_open(&client->driver, setup->slot_count, settings->reuse == REUSE_ON,
                        transfer_end, error);
 }

@@ -37,6 +37,8 @@ typedef struct {
     Variant variant;
     /* Whether requests act on something outside, so that writes must be asked for. */
     bool has_effects;
+    /* Optional: the default of -c, if slots are costly. */
+    uint32_t usual_slots;
     /* Optional: whether this --target selects the loader. The first in the table to claim wins. */
     bool (*claims)(const char *target);
     /* Optional: called once on each host, before its loaders open. A descriptor that it puts in

@@ -2,7 +2,7 @@
 
 #include <sched.h>
 
-enum { MOST_PROCESSES = 4096, MOST_SLOTS = 1000000 };
+enum { USUAL_SLOTS = 256, MOST_PROCESSES = 4096, MOST_SLOTS = 1000000 };
 
 static const char *name_of(const Variant *variant)
 {
@@ -37,8 +37,8 @@ const Option group_options[] = {
      FIELD(timeout_us), .min = US_PER_MS, .max = LONGEST_US},
     {"processes", 'n', "N", "loader processes, on each host (default half its cores)",
      option_uint32, FIELD(process_count), .min = 1, .max = MOST_PROCESSES},
-    {"slots", 'c', "N", "requests that each runs at once (default 256)", option_uint32,
-     FIELD(slot_count), .min = 1, .max = MOST_SLOTS},
+    {"slots", 'c', "N", "requests that each runs at once (default 256; 16 for --command)",
+     option_uint32, FIELD(slot_count), .min = 1, .max = MOST_SLOTS},
     {"spin", 0, NULL, "start requests more punctually, at the cost of up to a core a loader",
      option_flag, FIELD(spins)},
     {"channel", 0, "NAME", "what carries requests to the loaders (default fifo)", option_choice,
@@ -48,7 +48,9 @@ const Option group_options[] = {
     {"remote-program", 0, "PATH",
      "ts-replay on the remote hosts (default the path that it has here, or else on their PATH)",
      option_string, FIELD(remote_program)},
-    {"link-timeout", 0, "TIME", "give up on a loader or host that is silent this long (default 10s), or twice that at its start",
+    {"link-timeout", 0, "TIME",
+     "give up on a loader or host that is silent this long (default 10s), or twice that at its "
+     "start",
      option_duration, FIELD(link_timeout_us), .min = 10 * US_PER_MS, .max = LONGEST_US},
     {0},
 };
@@ -92,6 +94,8 @@ static bool choose_loader(GroupPlan *group, Error *error)
     if (!variant)
         return error_usage(error, "no loader takes such a target; name one with --loader");
     group->loader = (const LoaderKind *)variant;
+    if (!group->slot_count)
+        group->slot_count = group->loader->usual_slots ? group->loader->usual_slots : USUAL_SLOTS;
     return section_configure(group->section, variant, &group->loader_settings, error);
 }
 
@@ -109,7 +113,6 @@ bool group_plan_build(GroupPlan *group, const Section *section, Error *error)
                          .named_loader = NOT_NAMED,
                          .named_channel = NOT_NAMED,
                          .process_count = half_the_cores(),
-                         .slot_count = 256,
                          .timeout_us = 30 * US_PER_S,
                          .link_timeout_us = 10 * US_PER_S};
     return section_apply(section, group_options, group, error) && choose_loader(group, error) &&

@@ -120,8 +120,9 @@ void program_stop(Program *program, Buffer *ending)
         return;
     int status = 0;
     kill(-program->pid, SIGKILL);
-    kill(program->pid, SIGKILL); /* it may have left its group */
-    while (waitpid(program->pid, &status, 0) < 0 && errno == EINTR)
+    /* It may have left its group, or be out of our reach, as under sudo. */
+    const int patience = kill(program->pid, SIGKILL) == 0 ? 0 : WNOHANG;
+    while (waitpid(program->pid, &status, patience) < 0 && errno == EINTR)
         continue;
     close_our_ends(program);
     if (ending)

@@ -110,6 +110,16 @@ static void take_reply(Worker *worker, size_t fresh_size)
     }
 }
 
+/* No row will tell of this. */
+static void stop_idle(Worker *worker, bool has_spoken)
+{
+    if (!worker->crew->has_warned)
+        notice("the --command %s between requests, and will be started again",
+               has_spoken ? "wrote to stdout" : "ended");
+    worker->crew->has_warned = true;
+    stop(worker, NULL);
+}
+
 void worker_attend(Worker *worker)
 {
     if (worker->job && worker->awaits_room)
@@ -121,7 +131,7 @@ void worker_attend(Worker *worker)
     if (count < 0 && (errno == EAGAIN || errno == EINTR))
         return;
     if (!worker->job) {
-        stop(worker, NULL);
+        stop_idle(worker, count > 0);
     } else if (count <= 0) {
         report_death(worker);
     } else {
@@ -132,7 +142,7 @@ void worker_attend(Worker *worker)
 
 void worker_time_out(Worker *worker)
 {
-    break_off(worker, "timeout", TEXT("no reply within --timeout"));
+    break_off(worker, "timeout", TEXT("no reply within --timeout (does the command flush?)"));
 }
 
 void worker_free(Worker *worker)

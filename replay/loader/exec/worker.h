@@ -10,11 +10,12 @@ typedef struct {
     const char *command;
     char **environment;
     int epoll; /* whose events point to workers */
+    bool has_warned;
 } Crew;
 
 /* Zeroed, with `crew` set. */
 typedef struct {
-    const Crew *crew;
+    Crew *crew;
     Program program;
     Job *job; /* null between requests */
     Buffer request, reply;

@@ -5,8 +5,10 @@
 #include <glob.h>
 #include <limits.h>
 #include <linux/fs.h>
+#include <stdio.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "common/file.h"
@@ -29,7 +31,7 @@ static bool examine(const char *path, struct stat *status, Error *error)
 }
 
 /* `note` is the file in /sys that names what is behind a loop device. */
-static bool is_behind(const char *note, const struct stat *volume)
+static bool find_behind(const char *note, struct stat *behind)
 {
     char path[PATH_MAX + 1];
     const int fd = open(note, O_RDONLY | O_CLOEXEC);
@@ -40,30 +42,41 @@ static bool is_behind(const char *note, const struct stat *volume)
     if (size <= 0)
         return false;
     path[size - 1] = '\0'; /* the line end */
-    struct stat behind;
-    if (stat(path, &behind) != 0)
-        return false;
-    return S_ISBLK(volume->st_mode)
-               ? S_ISBLK(behind.st_mode) && behind.st_rdev == volume->st_rdev
-               : behind.st_dev == volume->st_dev && behind.st_ino == volume->st_ino;
+    return stat(path, behind) == 0;
 }
 
-/* A loop device, mounted or not, takes no claim on what is behind it. */
-static bool check_loop_devices(const char *path, const struct stat *status, Error *error)
+static bool is_same(const struct stat *a, const struct stat *b)
 {
+    return S_ISBLK(a->st_mode) && S_ISBLK(b->st_mode)
+               ? a->st_rdev == b->st_rdev
+               : a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+/* A loop device, mounted or not, takes no claim on what is behind it. That may be the target, or
+ * an image that the target, as another loop device, shares. */
+static bool check_loop_devices(const char *path, const struct stat *target, Error *error)
+{
+    char own_note[64];
+    struct stat image, behind;
+    snprintf(own_note, sizeof own_note, "/sys/dev/block/%u:%u/loop/backing_file",
+             major(target->st_rdev), minor(target->st_rdev));
+    const bool is_loop = S_ISBLK(target->st_mode) && find_behind(own_note, &image);
+    size_t image_users = 0;
+    bool is_shared = false;
     glob_t notes = {0};
-    bool is_free = true;
     glob("/sys/block/loop*/loop/backing_file", 0, NULL, &notes);
-    for (size_t i = 0; is_free && i < notes.gl_pathc; i++) {
-        const char *name = notes.gl_pathv[i] + strlen("/sys/block/");
-        if (is_behind(notes.gl_pathv[i], status))
-            is_free = error_set(error,
-                                "%s is in use by /dev/%.*s, so it is not written; detach it, or "
-                                "leave out --allow-writes",
-                                path, (int)strcspn(name, "/"), name);
+    for (size_t i = 0; i < notes.gl_pathc; i++) {
+        if (find_behind(notes.gl_pathv[i], &behind)) {
+            is_shared |= is_same(&behind, target);
+            image_users += is_loop && is_same(&behind, &image);
+        }
     }
     globfree(&notes);
-    return is_free;
+    return (!is_shared && image_users <= 1) ||
+           error_set(error,
+                     "%s shares its data with a loop device, so it is not written; detach that "
+                     "(see losetup -l), or leave out --allow-writes",
+                     path);
 }
 
 bool volume_claim(const char *path, int *claim, Error *error)

@@ -7,10 +7,8 @@
 #include "replay/clock.h"
 
 /* libcurl searches all of a multi handle's connections for each request, so slots are split into
- * lanes that have one each. A lane also fits the 100 streams that HTTP/2 servers allow at least. */
-#ifndef LANE_SLOTS
-#define LANE_SLOTS 64
-#endif
+ * lanes that have one each. Over HTTP/2, a lane's requests share a connection. */
+enum { LANE_SLOTS = 16 };
 enum { EVENT_BATCH = 256 };
 
 typedef struct {

@@ -10,7 +10,7 @@ typedef void TransferEnd(void *owner, CURLcode code);
 
 MUST_CHECK bool driver_open(Driver **driver, uint32_t slot_count, bool multiplexes,
                             TransferEnd *on_end, Error *error);
-/* Needed once for each handle. */
+/* Needed for a handle that is new or has been reset. */
 void driver_adopt(Driver *driver, CURL *handle);
 void driver_start(Driver *driver, CURL *handle, uint32_t slot);
 /* Gives up a started handle, without telling its owner. */

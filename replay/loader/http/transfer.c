@@ -102,13 +102,11 @@ static void set_connections(Transfer *transfer, HttpClient *client)
     driver_adopt(client->driver, transfer->handle);
 }
 
-Transfer *transfer_new(HttpClient *client)
+static void set_up(Transfer *transfer)
 {
-    Transfer *transfer = NEW(Transfer);
-    *transfer = (Transfer){.client = client, .handle = libcurl.easy_init(), .is_plain_get = true};
-    if (!transfer->handle)
-        memory_exhausted();
-    set_connections(transfer, client);
+    libcurl.easy_reset(transfer->handle);
+    transfer->is_plain_get = true;
+    set_connections(transfer, transfer->client);
     SET(transfer, PRIVATE, transfer);
     SET(transfer, NOSIGNAL, 1L);
     SET(transfer, USERAGENT, "ts-replay/" TSPIPE_VERSION);
@@ -119,6 +117,15 @@ Transfer *transfer_new(HttpClient *client)
     SET(transfer, HEADERDATA, transfer);
     SET(transfer, WRITEFUNCTION, on_body);
     SET(transfer, WRITEDATA, transfer);
+}
+
+Transfer *transfer_new(HttpClient *client)
+{
+    Transfer *transfer = NEW(Transfer);
+    *transfer = (Transfer){.client = client, .handle = libcurl.easy_init()};
+    if (!transfer->handle)
+        memory_exhausted();
+    set_up(transfer);
     return transfer;
 }
 
@@ -184,6 +191,7 @@ static curl_off_t large_info(const Transfer *transfer, CURLINFO name)
     return value;
 }
 
+/* Whether the request's size includes its body depends on the size, protocol and release. */
 static uint64_t sent_bytes(const Transfer *transfer)
 {
     const uint64_t request = (uint64_t)long_info(transfer, CURLINFO_REQUEST_SIZE);
@@ -211,6 +219,9 @@ void transfer_end(void *owner, CURLcode code)
         http_judge_breakdown(job, code, long_info(transfer, CURLINFO_OS_ERRNO), transfer->detail);
     transfer->job = NULL;
     job_finish(job);
+    /* Older releases count retries over a handle's whole life, and fail the sixth. */
+    if (transfer->attempts > 1)
+        set_up(transfer);
 }
 
 void transfer_free(Transfer *transfer)
