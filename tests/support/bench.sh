@@ -57,6 +57,15 @@ generated() {
     CACHE_KEY=$(generate-jtl "${@:2}" --rows 100 | cksum) cached "$1" generate-jtl "${@:2}"
 }
 
+reduce_generated() {
+    generate-jtl "${@:2}" | ts-reduce -i "$1"
+}
+
+# summary_of NAME INTERVAL OPTION...: likewise, for a summary of it.
+summary_of() {
+    CACHE_KEY=$(reduce_generated "${@:2}" --rows 100 | cksum) cached "$1" reduce_generated "${@:2}"
+}
+
 # need_conda PACKAGE...: installs from conda-forge what is missing, as $PEERS/bin/PROGRAM.
 need_conda() {
     local package verb
