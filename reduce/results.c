@@ -78,9 +78,7 @@ static void move_harvest(Harvest *into, Harvest *from)
 {
     workers_move(&into->workers, &from->workers);
     summary_trailer_add(&into->trailer, &from->trailer);
-    for (size_t i = 0; i < from->members.count; i++)
-        LIST_PUSH(&into->members, from->members.items[i]);
-    from->members.count = 0;
+    footprints_move(&into->members, &from->members);
     into->result_inputs += from->result_inputs;
     into->filtered_rows += from->filtered_rows;
     into->was_piped |= from->was_piped;

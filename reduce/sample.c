@@ -46,25 +46,16 @@ ValueKind metric_value(Metric metric)
     return kinds[metric];
 }
 
-static bool parse_number(Text field, uint32_t unit_ns, uint64_t *value)
+NumberStatus sample_parse_value(const SampleRules *rules, ValueKind kind, Text field,
+                                uint64_t *value)
 {
-    if (!text_to_scaled(field, MAX(unit_ns / NS_PER_US, 1), value))
-        return text_exponent_to_scaled(field, (double)unit_ns / NS_PER_US, value);
-    if (unit_ns < NS_PER_US)
-        *value = *value / NS_PER_US + (*value % NS_PER_US >= NS_PER_US / 2);
-    return true;
-}
-
-FieldStatus sample_parse_value(const SampleRules *rules, ValueKind kind, Text field,
-                               uint64_t *value)
-{
-    if (parse_number(field, rules->unit_ns[kind], value) && *value <= values[kind].largest)
-        return FIELD_PRESENT;
-    /* Some samplers write -1 for what they did not measure. */
-    const bool is_unset = !field.size || text_is(field, "null") ||
-                          (field.data[0] == '-' && text_to_uint(text_after(field, 1), value));
-    *value = 0;
-    return is_unset && kind != VALUE_ELAPSED_US ? FIELD_ABSENT : FIELD_BAD;
+    NumberStatus status = number_parse(field, rules->unit_ns[kind], rules->point_may_group, value);
+    if ((status == NUMBER_READ && *value > values[kind].largest) ||
+        (status == NUMBER_UNSET && kind == VALUE_ELAPSED_US))
+        status = NUMBER_BAD;
+    if (status != NUMBER_READ)
+        *value = 0;
+    return status;
 }
 
 bool sample_parse_stamp(const SampleRules *rules, TimestampParser *parser, Text field,
@@ -156,11 +147,16 @@ bool sample_parse(const SampleRules *rules, TimestampParser *parser, const Sampl
         const Text field = fields->of[values[kind].column];
         if ((!field.size && kind != VALUE_ELAPSED_US) || !value_is_read(rules, kind))
             continue;
-        const FieldStatus status = sample_parse_value(rules, kind, field, &sample->values[kind]);
-        if (status == FIELD_BAD)
+        const NumberStatus status = sample_parse_value(rules, kind, field, &sample->values[kind]);
+        if (status == NUMBER_AMBIGUOUS)
+            return row_fatal(fault,
+                             "%s \"%.*s\" could have decimals or a thousands separator; save the "
+                             "file with plain numbers",
+                             jtl_column_name(values[kind].column), SHOWN(field));
+        if (status == NUMBER_BAD)
             return row_skip(fault, SKIP_BAD_VALUE, "%s \"%.*s\" is not a number in range",
                             jtl_column_name(values[kind].column), SHOWN(field));
-        sample->present |= status == FIELD_PRESENT ? VALUE_BIT(kind) : 0;
+        sample->present |= status == NUMBER_READ ? VALUE_BIT(kind) : 0;
     }
     const Text message = fields->of[JTL_RESPONSE_MESSAGE];
     sample->is_transaction = is_transaction_message(message);

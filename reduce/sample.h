@@ -5,6 +5,7 @@
 #include "common/jtl/fields.h"
 #include "common/summary/model.h"
 #include "common/timestamp.h"
+#include "reduce/number.h"
 
 typedef enum {
     /* The first four are the totals of a cell, in their order. */
@@ -21,12 +22,11 @@ typedef enum {
 
 #define VALUE_BIT(kind) (UINT32_C(1) << (kind))
 
-enum { NS_PER_US = 1000, NS_PER_MS = 1000000, NS_PER_S = 1000000000 };
-
 /* How one input's numbers are to be read. */
 typedef struct {
     uint32_t unit_ns[VALUE_KINDS]; /* of the times; NS_PER_US leaves a number as it is */
     bool stamp_is_us;              /* else the timestamp options and its size decide */
+    bool point_may_group;          /* 1.234 may mean 1234 */
     bool stamp_is_end;
     bool threads_come_apart; /* in rows of their own, not with each sample */
 } SampleRules;
@@ -58,11 +58,9 @@ typedef struct {
 #define row_fatal(fault, ...) \
     ((fault)->is_fatal = true, (fault)->may_be_cut = false, error_set(&(fault)->error, __VA_ARGS__))
 
-typedef enum { FIELD_PRESENT, FIELD_ABSENT, FIELD_BAD } FieldStatus;
-
 /* The careful parsers of single fields. */
-FieldStatus sample_parse_value(const SampleRules *rules, ValueKind kind, Text field,
-                               uint64_t *value);
+NumberStatus sample_parse_value(const SampleRules *rules, ValueKind kind, Text field,
+                                uint64_t *value);
 bool sample_parse_stamp(const SampleRules *rules, TimestampParser *parser, Text field,
                         int64_t *stamp_us, RowFault *fault);
 

@@ -2,7 +2,7 @@
 
 enum { TITLE_LINE_LIMIT = 50 };
 
-static size_t count_without_empty_end(const Text *fields, size_t count)
+size_t csv_count_filled(const Text *fields, size_t count)
 {
     while (count && csv_field_bare(fields[count - 1]).size == 0)
         count--;
@@ -18,7 +18,7 @@ static CsvRowKind take_line(CsvShape shape, Text line, CsvRow *row)
         return status == CSV_BAD_QUOTE ? CSV_ROW_BAD_QUOTE : CSV_ROW_FIELD_COUNT;
     const size_t count = row->record.field_count;
     const bool has_only_empty_extras =
-        count > shape.columns && count_without_empty_end(row->fields, count) <= shape.columns;
+        count > shape.columns && csv_count_filled(row->fields, count) <= shape.columns;
     return has_only_empty_extras ? CSV_ROW_WHOLE : CSV_ROW_FIELD_COUNT;
 }
 
@@ -65,7 +65,7 @@ bool csv_find_start(Text head, bool is_last, CsvStartTest *test, void *context, 
                     CSV_RECORD ||
                 !test(fields, record.field_count, context))
                 continue;
-            const size_t named = count_without_empty_end(fields, record.field_count);
+            const size_t named = csv_count_filled(fields, record.field_count);
             *start = (CsvStart){{dialect, record.field_count, named}, offset, record.size};
             return true;
         }

@@ -28,6 +28,8 @@ typedef struct {
 /* Takes the row at the start of `text`, which must not be empty. */
 void csv_take_row(CsvShape shape, Text text, bool is_last, CsvRow *row);
 
+/* The number of raw fields, less the empty ones at the end. */
+size_t csv_count_filled(const Text *fields, size_t count);
 uint64_t csv_count_lines(CsvDialect dialect, Text text);
 
 /* Says whether a line's raw fields are the header, or the first row, that a reader looks for. */

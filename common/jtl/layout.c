@@ -122,7 +122,7 @@ static bool values_fit(const JtlLayout *layout, const Text *fields)
     uint64_t numbers[JTL_COLUMNS] = {0};
     for (JtlColumn column = 0; column < JTL_COLUMNS; column++) {
         const Text value = csv_field_bare(jtl_field(layout, fields, column));
-        const bool is_number = text_to_uint(value, &numbers[column]);
+        const bool is_number = text_to_scaled(value, 1, &numbers[column]);
         if (jtl_has(layout, column) && (is_number ? wordy : numeric) & ONE(column))
             return false;
     }
@@ -162,7 +162,8 @@ static bool is_header_or_row(const Text *fields, size_t count, void *context)
     Search *search = context;
     search->has_header = jtl_is_header(fields, count, &search->layout);
     return search->has_header ||
-           (find_default_layout(count, &search->layout) && values_fit(&search->layout, fields));
+           (find_default_layout(csv_count_filled(fields, count), &search->layout) &&
+            values_fit(&search->layout, fields));
 }
 
 bool jtl_find_start(Text head, bool is_last, JtlStart *start)

@@ -26,7 +26,17 @@ void footprints_add(FootprintList *list, const char *name, const WorkerList *wor
                       1);
 }
 
-/* The end is left out: it moves with IdleTime, which a copy in another format may lack. */
+void footprints_move(FootprintList *into, FootprintList *from)
+{
+    const size_t first_input = into->count;
+    for (size_t i = 0; i < from->count; i++) {
+        from->items[i].input += first_input;
+        LIST_PUSH(into, from->items[i]);
+    }
+    from->count = 0;
+}
+
+/* The end is left out: it says nothing that the start and the checksum do not. */
 static int compare_samples(const Footprint *a, const Footprint *b)
 {
     if (a->checksum != b->checksum)

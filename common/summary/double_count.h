@@ -18,6 +18,7 @@ typedef LIST(Footprint) FootprintList;
 
 /* Notes one input by its workers. */
 void footprints_add(FootprintList *list, const char *name, const WorkerList *workers);
+void footprints_move(FootprintList *into, FootprintList *from);
 /* Fails on two inputs with the same samples, or on one with only failures beside one with
  * successes. The message names them and ends with `way_out`. */
 MUST_CHECK bool footprints_check(FootprintList *list, const char *way_out, Error *error);

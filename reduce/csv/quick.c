@@ -41,7 +41,7 @@ static void parse_values(RowReader *reader, CsvRows rows, ValueKind kind)
             continue;
         const Text field = csv_field_bare(csv_rows_field(rows, row, column));
         reader->is_odd[row] =
-            sample_parse_value(&table->rules, kind, field, &values[row]) != FIELD_PRESENT ||
+            sample_parse_value(&table->rules, kind, field, &values[row]) != NUMBER_READ ||
             values[row] >= TALLY_VALUE_LIMIT;
     }
 }

@@ -10,6 +10,13 @@ Table table_new(const TableKind *kind, const ReduceSettings *settings)
     };
 }
 
+void table_set_shape(Table *table, CsvShape shape)
+{
+    table->shape = shape;
+    /* Where a point separates thousands, spreadsheets do not save with commas. */
+    table->rules.point_may_group = table->kind->has_whole_numbers && shape.dialect.delimiter != ',';
+}
+
 bool table_equal(const Table *a, const Table *b)
 {
     return a->shape.dialect.delimiter == b->shape.dialect.delimiter &&
@@ -41,7 +48,7 @@ bool table_find_header(const TableKind *kind, const ReduceSettings *settings, Te
     if (!csv_find_start(head, is_last, is_header, &(HeaderSearch){kind, settings, &start->table},
                         &found))
         return false;
-    start->table.shape = found.shape;
+    table_set_shape(&start->table, found.shape);
     start->title_size = found.offset;
     start->rows_offset = found.offset + found.size;
     return true;

@@ -16,6 +16,7 @@ typedef struct {
     /* For files whose rows are not all samples; else null. It may change the fields, but only
      * as `kind` and the row's other texts (not its numbers) decide. */
     RowRole (*adapt)(const ReduceSettings *settings, Text kind, SampleFields *fields);
+    bool has_whole_numbers; /* as its own tool writes it */
 } TableKind;
 
 struct Table {
@@ -28,6 +29,7 @@ struct Table {
 
 /* With no columns yet, and JMeter's rules. */
 Table table_new(const TableKind *kind, const ReduceSettings *settings);
+void table_set_shape(Table *table, CsvShape shape);
 bool table_equal(const Table *a, const Table *b);
 
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include <strings.h>
 
-#include "reduce/sample.h"
+#include "reduce/number.h"
 
 static const struct {
     const char *key;

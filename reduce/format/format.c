@@ -6,7 +6,7 @@ extern const ResultFormat format_jtl_xml, format_mapped, format_k6, format_jtl_c
 
 /* The first that knows an input gets it. The last knows them all. */
 static const ResultFormat *const formats[] = {
-    &format_jtl_xml, &format_mapped, &format_k6, &format_jtl_csv, &format_foreign,
+    &format_jtl_xml, &format_mapped, &format_jtl_csv, &format_k6, &format_foreign,
 };
 
 void format_recognise(const Reading *reading, Recognition *found)

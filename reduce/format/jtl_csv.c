@@ -24,7 +24,7 @@ static bool read_header(const ReduceSettings *settings, const Text *fields, size
     return true;
 }
 
-static const TableKind kind = {.read_header = read_header};
+static const TableKind kind = {.read_header = read_header, .has_whole_numbers = true};
 
 /* With --columns, the first row of that width; a header above it still wins. */
 static bool is_header_or_listed_row(const Text *fields, size_t count, void *context)
@@ -61,7 +61,7 @@ static void recognise(const Reading *reading, Recognition *found)
         return;
     found->start =
         (TableStart){table_new(&kind, reading->settings), start.title_size, start.rows_offset};
-    found->start.table.shape = start.shape;
+    table_set_shape(&found->start.table, start.shape);
     found->start.table.layout = start.layout;
     prefer_microseconds(&found->start.table);
     recognise_table(reading, found);

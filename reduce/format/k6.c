@@ -71,8 +71,7 @@ static const TableKind kind = {.read_header = read_header, .adapt = adapt};
 
 static void recognise(const Reading *reading, Recognition *found)
 {
-    if (text_contains(text_head(reading->head, 4 * KIB), TEXT("metric_name")) &&
-        table_find_header(&kind, reading->settings, reading->head, reading->is_short,
+    if (table_find_header(&kind, reading->settings, reading->head, reading->is_short,
                           &found->start))
         recognise_table(reading, found);
 }
