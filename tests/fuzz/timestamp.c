@@ -18,13 +18,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         TimestampParser fresh = {.settings = seasoned.settings};
         int64_t time_us = 0, fresh_us = 0, again_us = 0;
         const TimestampStatus status = timestamp_parse(&seasoned, line, &time_us);
-        if (status != timestamp_parse(&fresh, line, &fresh_us) || !timestamp_explain(&fresh.settings, line, status).text[0])
+        if (status != timestamp_parse(&fresh, line, &fresh_us) ||
+            !timestamp_explain(&fresh.settings, line, status).text[0])
             abort();
         if (status != TIMESTAMP_OK)
             continue;
         const TimestampText written = timestamp_format(time_us);
         if (time_us != fresh_us ||
-            timestamp_parse_typed(&(TimestampSettings){0}, text_of(written.text), &again_us) != TIMESTAMP_OK ||
+            timestamp_parse_typed(&(TimestampSettings){0}, text_of(written.text), &again_us) !=
+                TIMESTAMP_OK ||
             (again_us != time_us && time_us > SECONDS_PER_DAY * US_PER_S))
             abort();
     }

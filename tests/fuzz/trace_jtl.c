@@ -6,5 +6,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     return fuzz_trace("", data, size,
-                      size % 2 ? FLAGS("--assume-get") : FLAGS("--assume-get", "--timestamp-is-end"));
+                      size % 2 ? FLAGS("--assume-get")
+                               : FLAGS("--assume-get", "--timestamp-is-end"));
 }

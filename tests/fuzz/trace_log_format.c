@@ -13,7 +13,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     LogFormat format;
     Error error;
     if (log_format_compile(&format, source, &error))
-        fuzz_trace("", (const uint8_t *)rest.data, rest.size, FLAGS("--assume-get", "--log-format", source));
+        fuzz_trace("", (const uint8_t *)rest.data, rest.size,
+                   FLAGS("--assume-get", "--log-format", source));
     free(source);
     return 0;
 }

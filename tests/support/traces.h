@@ -67,6 +67,7 @@ static inline bool visit_trace(Text text, const char **flags, RequestVisitor *vi
     TraceSettings settings = trace_settings_of(flags);
     settings.paths = (StringList){(const char *[]){path}, .count = 1};
 
+    *tally = (Tally){0};
     Trace *trace;
     const Request *request;
     bool is_well = trace_open(&trace, &settings, error);

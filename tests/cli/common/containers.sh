@@ -29,7 +29,8 @@ test_plain_files_and_standard_input() {
     : >empty
     unpack a.txt empty - <b.txt | cmp - both
     assert_equal 'standard input 0' "$(unpack --list </dev/null)"
-    { read -r && unpack --ranges; } <b.txt | cmp - <(tail -n +2 b.txt)
+    { read -r && unpack --ranges; } <b.txt >rest
+    tail -n +2 b.txt | cmp - rest
     assert_exit 2 unpack - - </dev/null
     assert_exit 1 unpack a.txt missing
     assert_contains stderr 'missing: cannot open: No such file'
@@ -100,12 +101,12 @@ outer.zip/run/w1/größe.gz 4' "$(LC_ALL=C unpack --list outer.zip)"
 }
 
 test_nesting_is_limited() {
-    echo core >0
+    echo core >./0
     for level in 1 2 3 4 5; do tar -czf $level $((level - 1)); done
     assert_equal '4/3/2/1/0 5' "$(unpack --list 4)"
     assert_exit 1 unpack 5
     assert_contains stderr '5/4/3/2/1: archives are nested more than 4 deep'
-    gzip <0 | xz | gzip | zstd >four
+    gzip <./0 | xz | gzip | zstd >four
     assert_unpacks 0 four
     assert_exit 1 unpack < <(gzip <four)
     assert_contains stderr 'compressed more than 4 deep'

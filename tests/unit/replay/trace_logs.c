@@ -99,11 +99,11 @@ static void nginx_stamps_mark_the_end(void **state)
 
 static void json_lines_and_requests_in_parts(void **state)
 {
+    const char *format = "{\"t\":\"$time_iso8601\",\"m\":\"$request_method\",\"u\":\"$uri\",\"q\":"
+                         "\"$args\",\"b\":\"$request_body\"}";
     assert_replays("{\"t\":\"2023-10-10T13:55:00+00:00\",\"m\":\"PUT\",\"u\":\"/"
                    "a\",\"q\":\"x=1\",\"b\":\"{\\\"k\\\":\\u0009}\"}\n",
-                   FLAGS("--allow-writes", "--log-format",
-                         "{\"t\":\"$time_iso8601\",\"m\":\"$request_method\",\"u\":\"$uri\",\"q\":"
-                         "\"$args\",\"b\":\"$request_body\"}"),
+                   FLAGS("--allow-writes", "--log-format", format),
                    "0 [PUT /a] PUT /a?x=1 <{\"k\":\t}>\n");
     const char *lines = "1696946100.5 one.test/a?b\n1696946101.5 two.test/c\n";
     assert_refused(lines, FLAGS("--log-format", "$msec $host$uri$is_args$args"), "--assume-get");
