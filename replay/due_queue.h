@@ -46,7 +46,7 @@ static inline bool due_queue_heap_is_first(const DueQueue *queue)
            queue->heap.items[0].entry.due_ns < due_queue_ring_at(queue, queue->head)->due_ns;
 }
 
-/* Its time is NEVER if the queue is empty. */
+/* Its time is NEVER, and its item null, if the queue is empty. */
 static inline DueEntry due_queue_first(const DueQueue *queue)
 {
     if (queue->head == queue->tail)

@@ -1,6 +1,7 @@
 #include "replay/engine.h"
 
 #include "common/interrupt.h"
+#include "replay/termination.h"
 
 /* Far enough ahead that a hiccup of this process delays nothing. */
 #define LEAD_NS (100 * NS_PER_MS)
@@ -14,8 +15,7 @@ void engine_fail(Engine *engine, const Error *error)
         engine->dispatchers[i].overload.is_draining = true;
 }
 
-__attribute__((noinline)) static void fail_with(Engine *engine, ExitStatus status,
-                                                const char *message)
+static void fail_with(Engine *engine, ExitStatus status, const char *message)
 {
     Error error;
     error_format(&error, status, "%s", message);
@@ -100,7 +100,8 @@ static void start_dispatcher(Engine *engine, size_t index, const OutletList *gro
             dispatcher_add_outlet(dispatcher, groups[next.index].items[k]);
     }
     /* A simulation sends ahead only for speed, and only if that cannot change the order. */
-    if (!engine->plan->run.is_simulated || (engine->plan->generators.count == 1 && !engine->has_users))
+    if (!engine->plan->run.is_simulated ||
+        (engine->plan->generators.count == 1 && !engine->has_users))
         engine->lead_ns = MAX(engine->lead_ns, LEAD_NS + dispatcher->outlet.round_trip_ns);
 }
 
@@ -111,6 +112,8 @@ void engine_start(Engine *engine, const OutletList *groups, Sink *sink, int64_t 
     /* The generators draw first, so that their requests do not depend on the loaders. */
     Random generator_seeds = {plan->run.seed};
     Random dispatcher_seeds = {random_next(&generator_seeds)};
+    interrupt_defer();
+    termination_defer();
     recorder_open(&engine->recorder, sink, origin_ns, origin_us);
     for (size_t i = 0; i < plan->groups.count; i++) {
         for (size_t k = 0; k < groups[i].count; k++)
@@ -202,7 +205,7 @@ static int64_t send_generated(Engine *engine, int64_t now_ns)
 
 int64_t engine_advance(Engine *engine, int64_t now_ns)
 {
-    if (!engine->is_stopping && interrupt_requested())
+    if (!engine->is_stopping && (interrupt_requested() || termination_requested()))
         fail_with(engine, STATUS_INTERRUPTED, "interrupted; the results are incomplete");
     if (!engine->is_stopping && sink_has_failed(engine->recorder.sink))
         fail_with(engine, STATUS_FAILED, "cannot write the results");

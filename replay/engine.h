@@ -30,7 +30,7 @@ typedef struct {
 /* Opens the traces. The engine must stay in place, and needs engine_close even after a failure. */
 MUST_CHECK bool engine_open(Engine *engine, const Plan *plan, Error *error);
 /* `groups` has the outlets of each of the plan's groups. The run begins at `origin_ns`, which is
- * `origin_us` since the epoch. Takes over the sink. */
+ * `origin_us` since the epoch. Takes over the sink, and the handling of Ctrl-C and SIGTERM. */
 void engine_start(Engine *engine, const OutletList *groups, Sink *sink, int64_t origin_ns,
                   int64_t origin_us);
 /* Sends all that it is time to send; to be called after any result too. Returns when to be called

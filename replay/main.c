@@ -3,6 +3,7 @@
 #include "replay/process/process.h"
 #include "replay/process/serve.h"
 #include "replay/run.h"
+#include "replay/termination.h"
 
 int main(int argc, char **argv)
 {
@@ -14,8 +15,11 @@ int main(int argc, char **argv)
     static Plan plan;
     Error error;
     const OptionsResult options = replay_options_parse(argc, argv, &plan, &error);
-    if (options == OPTIONS_RUN)
-        return run_plan(&plan, &error) ? STATUS_DONE : error_report(&error);
-    plan_free(&plan);
-    return options == OPTIONS_ANSWERED ? STATUS_DONE : error_report(&error);
+    if (options != OPTIONS_RUN) {
+        plan_free(&plan);
+        return options == OPTIONS_ANSWERED ? STATUS_DONE : error_report(&error);
+    }
+    const int status = run_plan(&plan, &error) ? STATUS_DONE : error_report(&error);
+    termination_resume();
+    return status;
 }

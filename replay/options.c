@@ -10,12 +10,11 @@ static const Command usage = {
         "Replays traces, or generates load, and writes a row of JMeter-compatible CSV for each "
         "request. Times run from when a request was due, so a stalled target shows in the "
         "percentiles. Without --target nothing is sent: each request sleeps for its service time.",
-    .examples =
-        "  ts-replay shop.trace.csv | ts-reduce | ts-report\n"
-        "  ts-replay access.log.gz --target http://staging:8080 --speed 2 -o run.jtl.gz\n"
-        "  ts-replay --target http://staging:8080/ --users 200 --think 1s --duration 5m\n"
-        "  ts-replay access.log --target http://staging --remote 'ssh a' --remote 'ssh b'\n"
-        "  ts-replay shop.trace.csv --simulate --speed 2 -n 6 -c 1 --dispatch first-free\n",
+    .examples = "  ts-replay shop.trace.csv | ts-reduce | ts-report\n"
+                "  ts-replay access.log.gz --target http://staging:8080 --speed 2 -o run.jtl.gz\n"
+                "  ts-replay --target http://staging:8080/ --users 200 --think 1s --duration 5m\n"
+                "  ts-replay access.log --target http://staging --remote 'ssh a' --remote 'ssh b'\n"
+                "  ts-replay shop.trace.csv --simulate --speed 2 -n 6 -c 1 --dispatch first-free\n",
 };
 
 static bool note_flag(const Option *option, const char *value, void *field, Error *error)

@@ -1,10 +1,10 @@
 /* A run on the real clock, with loader processes. */
-#include "common/interrupt.h"
 #include "common/status_line.h"
 #include "common/timestamp.h"
 #include "replay/process/fleet.h"
 #include "replay/result/live_line.h"
 #include "replay/run.h"
+#include "replay/termination.h"
 
 /* Time for the first requests to reach their loaders. */
 #define HEAD_START_NS (3 * NS_PER_MS)
@@ -65,7 +65,9 @@ static void drive(Engine *engine, Fleet *fleet)
     Recorder *recorder = &engine->recorder;
     LiveLine status = live_line_open(engine->plan->run.output_path != NULL);
     for (;;) {
-        if (fleet_failure(fleet))
+        if (termination_requested())
+            fleet_abandon(fleet);
+        else if (fleet_failure(fleet))
             engine_fail(engine, fleet_failure(fleet));
         const int64_t now_ns = clock_now_ns();
         int64_t wake_ns = engine_advance(engine, now_ns);
@@ -90,7 +92,6 @@ bool run_live(Engine *engine, OutletList *groups, Error *error)
     bool is_done =
         spawn_loaders(engine, &fleet, groups, error) && start(engine, &fleet, groups, error);
     if (is_done) {
-        interrupt_defer();
         drive(engine, &fleet);
         const int64_t end_ns = clock_now_ns();
         const int64_t cpu_ns = fleet_stop(&fleet);

@@ -1,5 +1,4 @@
 /* A run on a virtual clock, which jumps from each event to the next. */
-#include "common/interrupt.h"
 #include "replay/loader/model.h"
 #include "replay/run.h"
 
@@ -67,7 +66,6 @@ bool run_simulation(Engine *engine, OutletList *groups, Error *error)
     engine_start(engine, groups, sink, 0,
                  start_at_us == START_NOW ? clock_read_ns(CLOCK_REALTIME) / NS_PER_US
                                           : start_at_us);
-    interrupt_defer();
     drive(engine, &model);
     const bool is_done = engine_finish(engine, model.now_ns, 0, error);
     model_free(&model);

@@ -27,7 +27,7 @@ typedef LIST(Outlet *) OutletList;
 struct Ticket {
     RequestRecord *request; /* a copy, which may be changed */
     void *apart;            /* for a larger one than `room` holds */
-    uint32_t capacity; /* of `apart` */
+    uint32_t capacity;      /* of `apart` */
     uint32_t id;
     uint32_t source; /* the generator that made it, or its id in the process that sent it */
     uint32_t depth;  /* of the route; 0 while it is not under way */

@@ -21,8 +21,8 @@ void channel_flush(Channel *channel)
 {
     for (ssize_t written = 1; written && channel->sent < channel->outbox.size;) {
         const Text unsent = text_after(buffer_text(&channel->outbox), channel->sent);
-        written =
-        channel->transport ? channel->transport->write(channel->state, unsent) : TRANSPORT_CLOSED;
+        written = channel->transport ? channel->transport->write(channel->state, unsent)
+                                     : TRANSPORT_CLOSED;
         channel->sent += written == TRANSPORT_CLOSED ? unsent.size : (size_t)written;
     }
     channel->is_full = channel->sent < channel->outbox.size;

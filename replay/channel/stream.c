@@ -93,7 +93,8 @@ void stream_open_pipes(Channel *channel, int in, int out)
     if (size < 0 || size > PIPE_SIZE)
         return;
     /* Not from malloc, which would reuse pages that the pipe may hold after the close. */
-    void *pages = mmap(NULL, LENDING_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *pages =
+        mmap(NULL, LENDING_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     ((Stream *)channel->state)->lending = pages == MAP_FAILED ? NULL : pages;
 }
 

@@ -16,7 +16,8 @@ typedef struct {
     Variant variant;
     /* Optional: refuses settings that do not go together, and says if they set an end. */
     bool (*check)(const void *settings, bool *has_end, Error *error);
-    /* Only for a generator that needs a trace: how fast it follows the times, or 0 if not at all. */
+    /* Only for a generator that needs a trace: how fast it follows the times, or 0 if not at all.
+     */
     double (*trace_speed)(const void *settings);
 
     /* The state is for free(), after `close`. */

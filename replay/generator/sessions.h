@@ -5,7 +5,7 @@
 
 /* Only a user with a request under way has one. */
 typedef struct {
-    uint64_t user_key; /* 0 in a free place */
+    uint64_t user_key;    /* 0 in a free place */
     Ticket *first, *last; /* those that are held back */
 } Session;
 

@@ -117,9 +117,9 @@ TraceSkips supply_stop(Supply *supply)
         handoff_close(&reader->handoff);
         const struct timespec until =
             clock_timespec(clock_read_ns(CLOCK_REALTIME) + STOP_PATIENCE_NS);
-        const bool is_joined = (supply->has_ended
-                                    ? pthread_join(reader->thread, NULL)
-                                    : pthread_timedjoin_np(reader->thread, NULL, &until)) == 0;
+        const bool is_joined =
+            (supply->has_ended ? pthread_join(reader->thread, NULL)
+                               : pthread_timedjoin_np(reader->thread, NULL, &until)) == 0;
         reader->state = is_joined ? READER_JOINED : READER_LEFT_BEHIND;
         if (!is_joined)
             pthread_detach(reader->thread);

@@ -29,7 +29,8 @@ typedef struct {
 static const Option options[] = {
     {"users", 0, "N", "users, each with one request at a time (default 1)", option_uint32,
      offsetof(ThinkSettings, user_count), .min = 1, .max = MOST_USERS},
-    {"think", 0, "TIME", "a user's pause after each request, such as 2s or exponential:2s (default 0)",
+    {"think", 0, "TIME",
+     "a user's pause after each request, such as 2s or exponential:2s (default 0)",
      option_random_time, .offset = offsetof(ThinkSettings, think)},
     {"ramp", 0, "TIME", "start the users evenly over this time (default all at once)",
      option_duration, offsetof(ThinkSettings, ramp_us), .max = LONGEST_US},

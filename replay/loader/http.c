@@ -54,7 +54,8 @@ static bool open_client(HttpClient *client, const LoaderSetup *setup, Error *err
         return false;
     client->rules = (HeadRules){.path = client->target.path, .query = client->target.query};
     return head_rules_configure(&client->rules, settings, error) &&
-           check_certificates(settings, error) && check_protocol(client, error) && loader_make_room_for_files(setup, 1, error) &&
+           check_certificates(settings, error) && check_protocol(client, error) &&
+           loader_make_room_for_files(setup, 1, error) &&
            driver_open(&client->driver, setup->slot_count, settings->reuse == REUSE_ON,
                        transfer_end, error);
 }

@@ -93,7 +93,8 @@ static void finish(Model *model, Ticket *ticket)
 static void move_queue(ModelLoader *loader)
 {
     const int64_t now_ns = loader->model->now_ns;
-    for (DueEntry first; (first = due_queue_first(&loader->queue)).due_ns <= now_ns;) {
+    for (DueEntry first;
+         (first = due_queue_first(&loader->queue)).item && first.due_ns <= now_ns;) {
         if (limit_ns(loader, first.item) <= now_ns) {
             Ticket *ticket = due_queue_pop(&loader->queue);
             const bool had_slot = loader->free_slots && first.due_ns >= loader->full_until_ns;

@@ -147,7 +147,8 @@ static int64_t limit_ns(const Slots *slots, const Ticket *ticket)
 static bool start_due(Slots *slots)
 {
     bool has_started = false;
-    for (DueEntry first; (first = due_queue_first(&slots->queue)).due_ns <= slots->now_ns;) {
+    for (DueEntry first;
+         (first = due_queue_first(&slots->queue)).item && first.due_ns <= slots->now_ns;) {
         if (limit_ns(slots, first.item) <= slots->now_ns) {
             give_up(slots, due_queue_pop(&slots->queue));
         } else if (slots->free_count) {

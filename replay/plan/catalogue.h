@@ -5,8 +5,8 @@
 
 typedef struct {
     const Option *options;
-    unsigned parts;        /* a bit for each PartKind */
-    char title[48];        /* for --help; empty to go on under the one before */
+    unsigned parts; /* a bit for each PartKind */
+    char title[48]; /* for --help; empty to go on under the one before */
     bool is_variant;
 } Shelf;
 

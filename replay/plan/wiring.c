@@ -36,10 +36,10 @@ static size_t find_dispatcher(Plan *plan, Part *generator)
 {
     Draft *draft = &plan->draft;
     Destination named = {PART_DISPATCHER, 0};
-    if (generator->to.count == 0 ? draft->parts[PART_DISPATCHER].count > 0
-                                 : generator->to.count == 1 &&
-                                       find(plan, generator->to.items[0], &named) &&
-                                       named.kind == PART_DISPATCHER)
+    if (generator->to.count == 0
+            ? draft->parts[PART_DISPATCHER].count > 0
+            : generator->to.count == 1 && find(plan, generator->to.items[0], &named) &&
+                  named.kind == PART_DISPATCHER)
         return named.index;
     Part *added = draft_add_part(draft, PART_DISPATCHER);
     added->place = generator->place;

@@ -88,6 +88,12 @@ void fleet_drain(Fleet *fleet)
     fleet->is_draining = true;
 }
 
+void fleet_abandon(Fleet *fleet)
+{
+    for (size_t i = 0; i < fleet->links.count; i++)
+        link_abandon(fleet->links.items[i]);
+}
+
 int64_t fleet_stop(Fleet *fleet)
 {
     poller_clear(&fleet->poller);

@@ -20,6 +20,8 @@ void fleet_exchange(Fleet *fleet, int64_t until_ns);
 /* The first link's failure, or null. */
 const Error *fleet_failure(const Fleet *fleet);
 void fleet_drain(Fleet *fleet);
+/* Ends the processes at once, and cancels what they had. */
+void fleet_abandon(Fleet *fleet);
 /* Returns the CPU time of the busiest process. */
 int64_t fleet_stop(Fleet *fleet);
 void fleet_free(Fleet *fleet);

@@ -21,7 +21,8 @@ static GreetingStatus check_version(Text version, Error *error)
     if (text_is(version, GREETING_VERSION "\r"))
         error_set(error, "it runs on a terminal, which changes bytes; take -t off the launcher");
     else
-        error_set(error, "its ts-replay is version %.*s and this one is %s; install the same on both",
+        error_set(error,
+                  "its ts-replay is version %.*s and this one is %s; install the same on both",
                   TEXT_ARGS(text_head(version, QUOTED_LIMIT)), GREETING_VERSION);
     return GREETING_WRONG;
 }

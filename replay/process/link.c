@@ -10,9 +10,20 @@ enum { FIRST_CLOCK_SAMPLES = 10, MOST_LOADERS = 4096 };
 
 static void lose(Link *link, Ticket *ticket, int64_t now_ns)
 {
-    ResultRecord result = result_record_unrun(ticket->request, OUTCOME_LOST, now_ns);
+    const Outcome outcome = link->is_abandoned ? OUTCOME_CANCELLED : OUTCOME_LOST;
+    ResultRecord result = result_record_unrun(ticket->request, outcome, now_ns);
     result.loader_plus_one = link->kind->is_host ? 0 : link->first_loader + 1;
     tickets_finish(link->setup.tickets, ticket, &result);
+}
+
+static void lose_all(Link *link, int64_t now_ns)
+{
+    const Tickets *tickets = link->setup.tickets;
+    for (uint32_t id = 0; link->outlet.outstanding && id < tickets->count; id++) {
+        Ticket *ticket = tickets_find(tickets, id, &link->outlet);
+        if (ticket)
+            lose(link, ticket, now_ns);
+    }
 }
 
 static void deliver(Outlet *outlet, Ticket *ticket)
@@ -115,12 +126,7 @@ static void give_up(Link *link, const Error *cause, int64_t now_ns)
     note_failure(link, &error, true);
     buffer_free(&ending);
     buffer_free(&message);
-    const Tickets *tickets = link->setup.tickets;
-    for (uint32_t id = 0; link->outlet.outstanding && id < tickets->count; id++) {
-        Ticket *ticket = tickets_find(tickets, id, &link->outlet);
-        if (ticket)
-            lose(link, ticket, now_ns);
-    }
+    lose_all(link, now_ns);
 }
 
 static bool take_result(Link *link, ResultRecord *result, Error *error)
@@ -290,6 +296,16 @@ void link_drain(Link *link)
 {
     if (link->state == LINK_RUNNING)
         send_message(link, FRAME_DRAIN, 0, 0, TEXT(""));
+}
+
+void link_abandon(Link *link)
+{
+    const int64_t now_ns = clock_now_ns();
+    link->is_abandoned = true;
+    Buffer ending = {0};
+    shut(link, 0, &ending);
+    buffer_free(&ending);
+    lose_all(link, now_ns);
 }
 
 void link_stop(Link *link)

@@ -35,9 +35,10 @@ typedef struct {
     Buffer last_words; /* the last line before the greeting */
     ClockEstimate clock;
     int64_t next_ping_ns;
-    int64_t silence_ns; /* counts only time in which this side was listening */
+    int64_t silence_ns;    /* counts only time in which this side was listening */
     uint32_t first_loader; /* the number of its first loader in the results */
     int64_t cpu_ns;        /* of its busiest process, once it has stopped */
+    bool is_abandoned;
     bool has_failed;
     Error failure;
 } Link;
@@ -49,6 +50,8 @@ void link_receive(Link *link, int64_t now_ns);
 /* Sends what is waiting and prepares a wait, which is to end by the time returned. */
 int64_t link_watch(Link *link, Poller *poller);
 void link_drain(Link *link);
+/* Ends the process at once, and cancels what it had. */
+void link_abandon(Link *link);
 /* Asks it to stop; the state is LINK_CLOSED once it has. */
 void link_stop(Link *link);
 void link_close(Link *link);

@@ -5,9 +5,9 @@
 
 typedef struct {
     Channel *control;
-    Channel *data; /* may be the same */
+    Channel *data;           /* may be the same */
     int64_t clock_offset_ns; /* what to add to the sender's times */
-    int64_t pinged_ns; /* when the latest ping came */
+    int64_t pinged_ns;       /* when the latest ping came */
     bool is_draining;
     bool is_stopping; /* asked to, or cut off */
     bool is_cut;

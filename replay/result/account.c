@@ -10,6 +10,15 @@ void account_init(Account *account)
     *account = (Account){.delays = bin_counter_new()};
 }
 
+/* Four digits, or a backlog of hours would need a bin for every millisecond of it. */
+static uint64_t coarsened(uint64_t delay_us)
+{
+    uint64_t unit_us = 1;
+    while (delay_us >= 10000 * unit_us)
+        unit_us *= 10;
+    return unit_us == 1 ? delay_us : delay_us / unit_us * unit_us;
+}
+
 static void count_delays(Account *account)
 {
     bin_counter_add_values(account->delays, account->delays_us, account->delay_count);
@@ -41,7 +50,7 @@ static void add_run(Account *account, const RequestRecord *request, const Result
         return;
     const uint64_t delay_us = (uint64_t)(result->start_ns - request->due_ns) / NS_PER_US;
     account->longest_delay_us = MAX(account->longest_delay_us, delay_us);
-    account->delays_us[account->delay_count++] = MIN(delay_us, HISTOGRAM_LARGEST_US);
+    account->delays_us[account->delay_count++] = coarsened(MIN(delay_us, HISTOGRAM_LARGEST_US));
     if (account->delay_count == DELAY_BATCH)
         count_delays(account);
 }
@@ -82,7 +91,9 @@ TimeText time_text(double time_ns)
     const int decimals = in_us || number >= 99.95 ? 0 : number >= 9.995 ? 1 : 2;
     TimeText time;
     snprintf(time.text, sizeof time.text, "%.*f%s", decimals, number,
-             in_us ? "us" : in_ms ? "ms" : "s");
+             in_us   ? "us"
+             : in_ms ? "ms"
+                     : "s");
     return time;
 }
 

@@ -64,7 +64,8 @@ static ALWAYS_INLINE char *put_number_field(char *at, uint64_t number)
 /* `out` must have room for the text at twice its size, so that it does not move. */
 static ALWAYS_INLINE char *put_text_field(Buffer *out, char *at, Text text)
 {
-    static const bool needs_quotes[256] = {[','] = true, ['"'] = true, ['\n'] = true, ['\r'] = true};
+    static const bool needs_quotes[256] = {
+        [','] = true, ['"'] = true, ['\n'] = true, ['\r'] = true};
     for (size_t i = 0; i < text.size; i++) {
         if (UNLIKELY(needs_quotes[(uint8_t)text.data[i]])) {
             out->size = (size_t)(at - out->data);

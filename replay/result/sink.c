@@ -74,8 +74,8 @@ static void *write_blocks(void *argument)
 static bool open_file(const char *path, bool overwrites, int *fd, Error *error)
 {
     struct stat status;
-    const bool is_stream = stat(path, &status) == 0 && (S_ISCHR(status.st_mode) ||
-                                                        S_ISFIFO(status.st_mode));
+    const bool is_stream =
+        stat(path, &status) == 0 && (S_ISCHR(status.st_mode) || S_ISFIFO(status.st_mode));
     const int how = is_stream ? 0 : O_CREAT | (overwrites ? O_TRUNC : O_EXCL);
     *fd = open(path, O_WRONLY | O_CLOEXEC | how, 0666);
     if (*fd < 0 && errno == EEXIST)

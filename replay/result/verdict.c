@@ -84,7 +84,8 @@ static void judge_schedule(Buffer *out, const Account *account, const RunFacts *
     if (!late)
         return;
     buffer_printf(out, "%" PRIu64 " of %" PRIu64 " requests started over %dms late%s", late,
-                  account->scheduled, (int)(LATE_NS / NS_PER_MS), has_unrun ? " or not at all" : "");
+                  account->scheduled, (int)(LATE_NS / NS_PER_MS),
+                  has_unrun ? " or not at all" : "");
     if (!is_noise)
         blame(out, commonest_cause(account), account, facts);
 }
@@ -101,7 +102,8 @@ void verdict_append(Buffer *out, const Account *account, const RunFacts *facts)
     } else {
         buffer_printf(out, "%.0f requests a second",
                       (double)run_count * NS_PER_S / (double)MAX(facts->length_ns, 1));
-        if (flat_out_cause(account, facts) != LIMIT_COUNT)
-            blame(out, flat_out_cause(account, facts), account, facts);
+        const Limit limit = flat_out_cause(account, facts);
+        if (limit != LIMIT_COUNT)
+            blame(out, limit, account, facts);
     }
 }

@@ -77,6 +77,18 @@ test_ctrl_c_does_not_wait_for_a_trace_that_has_stalled() {
     assert_unfinished
 }
 
+test_sigterm_cancels_all_at_once_and_completes_the_account() {
+    local channel
+    printf 'time_ms,service_ms\n0,0\n0,3600000\n' >trace.csv
+    for channel in fifo local; do
+        start_replay trace.csv -n 2 --channel "$channel"
+        kill -TERM "$MAIN"
+        assert_ends 143
+        assert_unfinished
+        assert_equal '200 cancelled' "$(column_of results.csv responseCode)"
+    done
+}
+
 test_a_loader_that_is_killed_fails_its_requests_and_the_run() {
     local channel
     for channel in fifo shm socket; do

@@ -234,11 +234,13 @@ static void a_socket_listens_on_loopback_unless_told_otherwise(void **state)
     section_free_settings(&section);
 }
 
-#define ON(kind, test) {#kind ": " #test, test, open_pair, close_pair, &(kind)}
-#define CONTRACT(kind)                                                        \
-    ON(kind, no_wake_up_is_lost), ON(kind, a_flood_comes_back_whole),         \
-        ON(kind, both_sides_can_be_full_at_once),                             \
-        ON(kind, what_was_sent_before_a_close_arrives),                       \
+#define ON(kind, test)                                         \
+    {                                                          \
+#kind ": " #test, test, open_pair, close_pair, &(kind) \
+    }
+#define CONTRACT(kind)                                                                            \
+    ON(kind, no_wake_up_is_lost), ON(kind, a_flood_comes_back_whole),                             \
+        ON(kind, both_sides_can_be_full_at_once), ON(kind, what_was_sent_before_a_close_arrives), \
         ON(kind, an_idle_side_sleeps), ON(kind, a_wild_length_is_refused_without_allocating)
 
 int main(void)
