@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include "common/file.h"
@@ -14,6 +15,9 @@
 #define LONGEST_CALL (8 * MIB)
 /* Of buffers, for O_DIRECT; also the length of a read that no trace describes. */
 #define PAGE (4 * KIB)
+/* Copying more would delay the next request by more than waking a thread does. */
+#define LONGEST_AT_ONCE (64 * KIB)
+enum { PAUSE_AFTER_MISS = 64 };
 
 typedef struct {
     bool is_direct, wraps;
@@ -32,6 +36,7 @@ typedef struct {
     Geometry geometry;
     char *noise; /* LONGEST_CALL bytes to write from, which a disk cannot compress */
     FileSlot *slots;
+    uint32_t pause; /* reads to pass on before the page cache is tried again */
 } FileLoader;
 
 #define FIELD(name) .offset = offsetof(FileSettings, name)
@@ -109,14 +114,19 @@ static bool open_file(const LoaderSetup *setup, void **state, Error *error)
     return true;
 }
 
-static bool read_piece(const FileLoader *loader, FileSlot *slot, size_t size, off_t offset)
+static char *buffer_of(FileSlot *slot, size_t size)
 {
     if (slot->buffer_size < size) {
         free(slot->buffer);
         slot->buffer = new_pages(size);
         slot->buffer_size = size;
     }
-    const ssize_t count = file_read(loader->volume.fd, slot->buffer, size, offset);
+    return slot->buffer;
+}
+
+static bool read_piece(const FileLoader *loader, FileSlot *slot, size_t size, off_t offset)
+{
+    const ssize_t count = file_read(loader->volume.fd, buffer_of(slot, size), size, offset);
     if (count >= 0 && (size_t)count < size)
         errno = ENODATA; /* the file has shrunk */
     return (size_t)count == size;
@@ -195,6 +205,30 @@ static void run(void *state, Job *job)
         job_fail(job, "timeout", TEXT("it took longer than --timeout"));
 }
 
+/* A short read from the page cache. A miss starts the I/O, which `run` then waits for. */
+static bool run_at_once(void *state, Job *job)
+{
+    FileLoader *loader = state;
+    const FileSettings *settings = loader->setup->settings;
+    Extent extent;
+    if (settings->is_direct || job->request.operation != OPERATION_READ ||
+        choose_extent(loader, job, &extent) || extent.length > LONGEST_AT_ONCE)
+        return false;
+    if (loader->pause) {
+        loader->pause--;
+        return false;
+    }
+    const struct iovec buffer = {buffer_of(&loader->slots[job->slot], extent.length),
+                                 extent.length};
+    const ssize_t count = preadv2(loader->volume.fd, &buffer, 1, (off_t)extent.offset, RWF_NOWAIT);
+    if (count != (ssize_t)extent.length) {
+        loader->pause = PAUSE_AFTER_MISS;
+        return false;
+    }
+    job->result.received_bytes = extent.length;
+    return true;
+}
+
 static void close_file(void *state)
 {
     FileLoader *loader = state;
@@ -213,5 +247,6 @@ const LoaderKind file_loader = {
     .reserve = reserve,
     .open = open_file,
     .run = run,
+    .run_at_once = run_at_once,
     .close = close_file,
 };

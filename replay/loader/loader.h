@@ -49,6 +49,9 @@ typedef struct {
 
     /* Blocks until the job is done. Called on up to `slot_count` threads at once. */
     void (*run)(void *state, Job *job);
+    /* Optional beside `run`: does the job on the loader's own thread if that takes no waiting,
+     * which saves waking another. False leaves it to `run`. */
+    bool (*run_at_once)(void *state, Job *job);
 
     /* Must not block. Calls job_finish, now or from a later `advance`. */
     void (*start)(void *state, Job *job);

@@ -85,6 +85,10 @@ static void start(void *state, Job *job)
 {
     Threads *pool = state;
     Error error;
+    if (pool->kind->run_at_once && pool->kind->run_at_once(pool->state, job)) {
+        job_finish(job);
+        return;
+    }
     if (pool->job_count == pool->threads.count && !add_thread(pool, &error)) {
         job->result = (Result){
             .has_failed = true, .code = TEXT("no thread"), .message = text_of(error.message)};

@@ -7,6 +7,8 @@ source "$ROOT/tests/support/nginx.sh"
 
 need_conda k6
 unset {http,https,all}_proxy {HTTP,HTTPS,ALL}_PROXY
+# A system's own choice of curves can make handshakes several times as costly.
+export OPENSSL_CONF=/dev/null
 mapfile -t cores < <(taskset -cp $$ | sed 's/.*: //' | tr , '\n' |
     while IFS=- read -r first last; do seq "$first" "${last:-$first}"; done)
 ((${#cores[@]} > 1)) || fail 'this topic needs two cores'

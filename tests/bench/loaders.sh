@@ -27,12 +27,14 @@ checked_duel() {
     (($(grep -c ,true, "$(output_of "$2")") == $1)) || fail "$2: not every request succeeded"
 }
 
+fio='fio --name=replay --read_iolog=job.iolog --write_lat_log=fio --disable_slat=1 \
+    --disable_clat=1 --invalidate=0'
+
 # against_fio CASE COUNT PERCENT_OF_READS OUR_OPTIONS ENGINE ITS_OPTIONS
 against_fio() {
     iolog "$2" "$3" >job.iolog
     checked_duel "$2" "$1" "ts-replay job.iolog --target disk --allow-writes -n 1 --speed max $4" \
-        "fio, $5" "fio --name=replay --read_iolog=job.iolog --write_lat_log=fio --disable_slat=1 \
-        --disable_clat=1 --invalidate=0 --ioengine=$5 ${6:-}"
+        "fio, $5" "$fio --ioengine=$5 ${6:-}"
 }
 
 heading 'The file, busy and exec loaders'
@@ -44,6 +46,11 @@ against_fio '500,000 cached reads' 500000 100 '' psync
 against_fio '500,000 cached reads, one slot' 500000 100 '-c 1' psync
 against_fio '200,000 cached reads and writes' 200000 70 '' psync
 sync disk
+uncache='dd if=disk iflag=nocache count=0 status=none'
+iolog 20000 100 >job.iolog
+checked_duel 20000 '20,000 reads from a cold cache, one slot' \
+    "$uncache; ts-replay job.iolog --target disk -n 1 --speed max -c 1" \
+    'fio, psync' "$uncache; $fio --ioengine=psync --fadvise_hint=0"
 against_fio '10,000 direct reads, one slot' 10000 100 '--direct -c 1' psync --direct=1
 against_fio '50,000 direct reads, 32 slots' 50000 100 '--direct -c 32' libaio \
     '--direct=1 --iodepth=32'
@@ -57,13 +64,13 @@ checked_duel 50000 '50,000 requests of 20 us' "ts-replay short.csv $busy" 'their
 
 duels 'Exec loader, beside the program reading all lines from a file'
 trace 100000 0 >queries.csv
-ts-replay queries.csv --speed max -n 1 -c 1 --command 'tee lines | agree' >/dev/null 2>&1
+ts-replay queries.csv --speed max -n 1 -c 1 --command 'tee lines | succeed' >/dev/null 2>&1
 touch empty.db
 example=$ROOT/docs/examples/sqlite_worker.py
 exec='ts-replay queries.csv --speed max -n 1'
-checked_duel 100000 '100,000 requests, no work' "$exec --command agree" alone 'agree <lines'
-checked_duel 100000 '100,000 requests, no work, one slot' "$exec -c 1 --command agree" \
-    alone 'agree <lines'
+checked_duel 100000 '100,000 requests, no work' "$exec --command succeed" alone 'succeed <lines'
+checked_duel 100000 '100,000 requests, no work, one slot' "$exec -c 1 --command succeed" \
+    alone 'succeed <lines'
 checked_duel 100000 '100,000 queries, the SQLite example, four slots' \
     "$exec -c 4 --command $example --target empty.db" \
     alone "TS_REPLAY_TARGET=empty.db TS_REPLAY_ALLOW_WRITES=0 $example <lines"

@@ -10,12 +10,14 @@ block_trace() {
     printf '0,%s\n' "$@"
 }
 
-# calls_on FILE COMMAND...: runs it, and prints the I/O that it asked of that file.
+# calls_on FILE COMMAND...: runs it, and prints the I/O that it did on that file. A read from the
+# page cache is shown like any other.
 calls_on() {
     # LeakSanitizer cannot work under strace.
     ASAN_OPTIONS=detect_leaks=0 strace -f -qq -s 0 -o calls -P "$PWD/$1" -e signal=none \
-        -e trace=pread64,pwrite64,fsync,fdatasync,fallocate "${@:2}" >results.csv 2>stderr
-    sed -E 's/^[0-9]+ +//; s/\([0-9]+(, ""(\.\.\.)?)?//; s/\) +=/ =/' calls
+        -e trace=pread64,preadv2,pwrite64,fsync,fdatasync,fallocate "${@:2}" >results.csv 2>stderr
+    sed -E 's/^[0-9]+ +//; s/\([0-9]+(, ""(\.\.\.)?)?//; s/\) +=/ =/; /RWF_NOWAIT = -1/d
+        s/^preadv2, .*, 1, ([0-9]+), RWF_NOWAIT = ([0-9]+)/pread64, \2, \1 = \2/' calls
 }
 
 test_a_log_of_fio_replays_the_same_calls() {
@@ -94,6 +96,14 @@ test_direct_aligns_by_itself_and_leaves_the_cache_cold() {
     assert_equal '2 0' "$(counted stderr 'done') $(($(fincore -nbo RES target)))"
     assert_exit 2 ts-replay trace.csv --target target --direct --align 100
     assert_contains stderr 'must be a multiple of'
+}
+
+test_reads_that_miss_the_cache_are_whole() {
+    dd if=/dev/urandom of=target bs=1M count=8 conv=fsync status=none
+    dd if=target iflag=nocache count=0 status=none
+    block_trace read,{0..8000000..20000},20000 >trace.csv
+    assert_exit 0 ts-replay trace.csv --target target -n 1 -c 4
+    assert_equal '401 true 20000' "$(rows_of stdout '{ print $success, $bytes }' | uniq -c | xargs)"
 }
 
 test_generated_requests_read_random_blocks() {
