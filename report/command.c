@@ -1,5 +1,8 @@
 #include "report/command.h"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include "common/duration.h"
 #include "report/option_values.h"
 
@@ -141,7 +144,8 @@ static bool suits_trend(const ReportCommand *command, Error *error)
     if (unfit)
         return error_usage(error, "--%s is for the report of one run, not for --trend", unfit);
     return command->renderer->write_trend ||
-           error_usage(error, "the %s format cannot show --trend; ascii, json, csv and html can",
+           error_usage(error,
+                       "the %s format cannot show --trend; ascii, json, csv, markdown and html can",
                        command->renderer->name);
 }
 
@@ -153,6 +157,28 @@ static bool checks_have_baseline(const ReportSettings *settings, Error *error)
                                settings->checks.items[i].text);
     }
     return true;
+}
+
+static bool is_same_file(const struct stat *file, const char *path)
+{
+    struct stat other;
+    return path && (strcmp(path, "-") ? stat(path, &other) : fstat(STDIN_FILENO, &other)) == 0 &&
+           other.st_dev == file->st_dev && other.st_ino == file->st_ino;
+}
+
+/* A summary may be all that is left of a run. */
+static bool spares_inputs(const ReportCommand *command, Error *error)
+{
+    struct stat output;
+    if (!command->output_path || stat(command->output_path, &output) != 0 ||
+        !S_ISREG(output.st_mode))
+        return true;
+    bool is_input = is_same_file(&output, command->settings.baseline_path);
+    for (size_t i = 0; i < command->paths.count; i++)
+        is_input |= is_same_file(&output, command->paths.items[i]);
+    return !is_input ||
+           error_usage(error, "-o %s would replace a summary with its report; name another file",
+                       command->output_path);
 }
 
 static bool complete(ReportCommand *command, Error *error)
@@ -167,6 +193,8 @@ static bool complete(ReportCommand *command, Error *error)
         settings->sort.figure.kind == FIGURE_PERCENTILE &&
         !percentile_list_add(&settings->basis.percentiles, settings->sort.figure.percentile))
         return error_usage(error, "--sort needs a percentile that -p names");
+    if (!spares_inputs(command, error))
+        return false;
     if (command->is_trend)
         return suits_trend(command, error);
     if (command->paths.count > 1)

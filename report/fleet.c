@@ -19,23 +19,20 @@ static int compare_times(const void *a, const void *b)
     return COMPARE(*(const int64_t *)a, *(const int64_t *)b);
 }
 
-/* Empties the list. Between two, the earlier start and the longer run are taken as right. */
+/* Between two, the earlier start and the longer run are taken as right. */
 static int64_t median_of(TimeList *times, bool is_upper)
 {
     LIST_SORT(times, compare_times);
-    const int64_t median = times->count ? times->items[(times->count - !is_upper) / 2] : 0;
-    times->count = 0;
-    return median;
+    return times->count ? times->items[(times->count - !is_upper) / 2] : 0;
 }
 
-static Norm find_norm(const WorkerList *workers)
+static Norm find_norm(const Span *spans, size_t count)
 {
     TimeList starts = {0}, lengths = {0};
-    for (size_t i = 0; i < workers->count; i++) {
-        const Span span = workers->items[i].span;
-        if (!span_is_empty(span)) {
-            LIST_PUSH(&starts, span.first_start_us);
-            LIST_PUSH(&lengths, span.last_end_us - span.first_start_us);
+    for (size_t i = 0; i < count; i++) {
+        if (!span_is_empty(spans[i])) {
+            LIST_PUSH(&starts, spans[i].first_start_us);
+            LIST_PUSH(&lengths, spans[i].last_end_us - spans[i].first_start_us);
         }
     }
     const int64_t start_us = median_of(&starts, false), length_us = median_of(&lengths, true);
@@ -63,23 +60,42 @@ static Text find_trouble(Span span, Norm norm, Arena *arena)
         return arena_printf(arena, "began %s late", number_duration(late_us).text);
     if (is_early)
         return arena_printf(arena, "died %s early", number_duration(early_us).text);
+    /* Where most workers failed, it is the sound ones that stand out. */
+    if (-early_us > norm.slack_us)
+        return arena_printf(arena, "ran on for %s after most had stopped",
+                            number_duration(-early_us).text);
+    if (-late_us > norm.slack_us)
+        return arena_printf(arena, "began %s before most others", number_duration(-late_us).text);
     return (Text){0};
+}
+
+/* Returns the time in which the worker made requests: a last one that hung does not lengthen it. */
+static Span read_windows(FleetMember *member, int64_t interval_us)
+{
+    Span span = member->worker->span;
+    ThreadCursor cursor = thread_cursor(member->worker, interval_us);
+    while (thread_cursor_next(&cursor))
+        member->threads = MAX(member->threads, cursor.count.highest);
+    span.last_end_us = MIN(span.last_end_us, cursor.count.window_start_us + interval_us);
+    return span;
 }
 
 Fleet fleet_inspect(const SummaryHeader *header, Arena *arena)
 {
     const WorkerList *workers = &header->workers;
-    const Norm norm = find_norm(workers);
     const Fleet fleet = {arena_take(arena, workers->count * sizeof(FleetMember)), workers->count};
-    for (size_t i = 0; i < workers->count; i++) {
+    Span *spans = memory_new(fleet.count, sizeof *spans);
+    for (size_t i = 0; i < fleet.count; i++) {
         const Worker *worker = &workers->items[i];
-        FleetMember *member = &fleet.members[i];
-        *member = (FleetMember){worker, buffer_text(&worker->host),
-                                .trouble = find_trouble(worker->span, norm, arena)};
-        if (!member->name.size)
-            member->name = arena_printf(arena, "worker %zu", i + 1);
-        for (ThreadCursor at = thread_cursor(worker, header->interval_us); thread_cursor_next(&at);)
-            member->threads = MAX(member->threads, at.count.highest);
+        fleet.members[i] =
+            (FleetMember){.worker = worker,
+                          .name = worker->host.size ? buffer_text(&worker->host)
+                                                    : arena_printf(arena, "worker %zu", i + 1)};
+        spans[i] = read_windows(&fleet.members[i], header->interval_us);
     }
+    const Norm norm = find_norm(spans, fleet.count);
+    for (size_t i = 0; i < fleet.count; i++)
+        fleet.members[i].trouble = find_trouble(spans[i], norm, arena);
+    free(spans);
     return fleet;
 }

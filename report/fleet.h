@@ -7,7 +7,7 @@ typedef struct {
     const Worker *worker; /* host, samples, failures and span, all of the whole summary */
     Text name;            /* its host, or "worker 3" */
     uint64_t threads;     /* its highest count */
-    Text trouble;         /* "stopped 12m before the others"; empty if there is none */
+    Text trouble;         /* "died 12m early"; empty if there is none */
 } FleetMember;
 
 typedef struct {

@@ -30,26 +30,34 @@ static bool was_cut(const Report *report)
            samples > report->survey.samples;
 }
 
+static bool has_enough_windows(const Report *report, Error *error)
+{
+    const Overview *overview = &report->overview;
+    const int64_t windows =
+        (overview->windows.to_us - overview->windows.from_us) / overview->interval_us;
+    if (windows >= LEAST_WINDOWS || !was_cut(report))
+        return true;
+    error_usage(error,
+                "the selected period has only %" PRId64 " window%s of %s, so checks on it would "
+                "depend on the wall clock, and they need %d",
+                windows, windows == 1 ? "" : "s", duration_format(overview->interval_us).text,
+                LEAST_WINDOWS);
+    return suggest_interval(report, overview->runtime_us, error);
+}
+
 bool checks_admit(const Report *report, Error *error)
 {
     const CheckList *checks = &report->settings->checks;
     const Overview *overview = &report->overview;
-    const DurationText interval = duration_format(overview->interval_us);
-    const int64_t windows =
-        (overview->windows.to_us - overview->windows.from_us) / overview->interval_us;
-    if (checks->count && was_cut(report) && windows < LEAST_WINDOWS) {
-        error_usage(error,
-                    "the selected period has only %" PRId64
-                    " window%s of %s, so checks on it would "
-                    "depend on the wall clock, and they need %d",
-                    windows, windows == 1 ? "" : "s", interval.text, LEAST_WINDOWS);
-        return suggest_interval(report, overview->runtime_us, error);
-    }
+    if (checks->count && !has_enough_windows(report, error))
+        return false;
     for (size_t i = 0; i < checks->count; i++) {
         const Check *check = &checks->items[i];
+        if (check->is_relative && !has_enough_windows(report->baseline, error))
+            return false;
         if (check->for_us && check->for_us < overview->interval_us) {
             error_usage(error, "'%.200s': a breach that short can hide in a window of %s",
-                        check->text, interval.text);
+                        check->text, duration_format(overview->interval_us).text);
             return suggest_interval(report, 2 * check->for_us, error);
         }
     }

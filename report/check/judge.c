@@ -140,9 +140,12 @@ static Outcome judge_both_ways(Judge *judge, const Check *check, const Cell *old
     const Way ways = MAX(check_way_count(check, cell), check_way_count(check, old ? old : cell));
     Outcome worst = {0};
     for (Way way = 0; way < ways && !isnan(worst.value); way++) {
+        const size_t said = judge->finding.size;
         buffer_append(&judge->finding, way ? TEXT("; with failures ") : TEXT(""));
         const Outcome outcome =
             old ? judge_change(judge, check, old, cell, way) : judge_limit(judge, check, cell, way);
+        if (way && outcome.value == worst.value && outcome.verdict == worst.verdict)
+            judge->finding.size = said;
         if (way == 0 || outcome.verdict > worst.verdict)
             worst = outcome;
     }
@@ -221,7 +224,8 @@ static void record(Judge *judge, Report *report, const Check *check, Text label,
 {
     Arena *arena = &report->meter->arena;
     const bool is_incomplete = report->overview.trailer.is_incomplete;
-    if (is_incomplete || (check->is_relative && report->baseline->overview.trailer.is_incomplete)) {
+    if (is_incomplete ||
+        (check->is_relative && judge->before.report->overview.trailer.is_incomplete)) {
         buffer_printf(&judge->finding, "; the %s is incomplete",
                       is_incomplete ? "run" : "baseline");
         outcome.verdict = VERDICT_FAIL;
@@ -256,9 +260,8 @@ void checks_judge(Report *report, Watch *watch)
     const CheckList *checks = &report->settings->checks;
     if (!checks->count)
         return;
-    Judge judge = {side_new(report), .watch = watch};
-    if (report->baseline)
-        judge.before = side_new(report->baseline);
+    Judge judge = {side_new(report), side_new(report->baseline ? report->baseline : report),
+                   .watch = watch};
     for (size_t i = 0; i < checks->count; i++)
         judge_check(&judge, report, &checks->items[i]);
     window_sum_free(judge.now.sum);

@@ -149,9 +149,7 @@ static void write_notes(Writer *writer, const NoteList *notes, Text run_name)
 {
     for (size_t i = 0; i < notes->count; i++) {
         const Note *note = &notes->items[i];
-        if (run_name.size)
-            buffer_printf(&writer->line, "%.*s: ", TEXT_ARGS(run_name));
-        buffer_append(&writer->line, note->text);
+        prose_note(&writer->line, note, run_name);
         write_line(writer, note->is_warning ? "WARNING" : "NOTE",
                    note->is_warning ? YELLOW : PLAIN);
     }

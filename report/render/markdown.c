@@ -150,6 +150,21 @@ static void write_interval(void *context, const Interval *interval)
     write_table(writer, table_of_rows(&interval->rows, &writer->layout));
 }
 
+static void write_notes(Writer *writer, const NoteList *notes, Text run_name)
+{
+    for (size_t i = 0; i < notes->count; i++) {
+        prose_note(&writer->line, &notes->items[i], run_name);
+        write_line(writer, notes->items[i].is_warning ? "> **Warning:** " : "> **Note:** ");
+    }
+}
+
+static void writer_finish(Writer *writer)
+{
+    page_finish(&writer->page, writer->out);
+    buffer_free(&writer->line);
+    buffer_free(&writer->printable);
+}
+
 static bool write_report(const Report *report, FILE *out, Error *error)
 {
     Writer writer = {out, .layout = layout_new(report->settings, NUMBER_BRIEF)};
@@ -162,18 +177,23 @@ static bool write_report(const Report *report, FILE *out, Error *error)
         prose_start_delay(&writer.line, &report->start_delay);
         write_line(&writer, "**Start delay:** ");
     }
-    for (size_t i = 0; i < report->notes.count; i++) {
-        buffer_append(&writer.line, report->notes.items[i].text);
-        write_line(&writer, report->notes.items[i].is_warning ? "> **Warning:** " : "> **Note:** ");
-    }
+    write_notes(&writer, &report->notes, TEXT(""));
     write_sections(&writer, report);
     const bool is_done = !report->settings->sections[SECTION_INTERVALS] ||
                          intervals_visit(report, &report->settings->basis, report->period.range,
                                          write_interval, &writer, error);
-    page_finish(&writer.page, out);
-    buffer_free(&writer.line);
-    buffer_free(&writer.printable);
+    writer_finish(&writer);
     return is_done;
+}
+
+static void write_trend(const Trend *trend, FILE *out)
+{
+    Writer writer = {out, .layout = layout_new(trend->settings, NUMBER_BRIEF)};
+    write_table(&writer, table_of_runs(trend));
+    for (size_t i = 0; i < trend->runs.count; i++)
+        write_notes(&writer, &trend->runs.items[i].notes, trend->runs.items[i].name);
+    write_table(&writer, table_of_trend(trend, &writer.layout));
+    writer_finish(&writer);
 }
 
 const Renderer markdown_renderer = {
@@ -182,4 +202,5 @@ const Renderer markdown_renderer = {
     .sections = EVERY_SECTION,
     .chart_points = ASCII_CHART_COLUMNS,
     .write = write_report,
+    .write_trend = write_trend,
 };

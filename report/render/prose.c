@@ -20,6 +20,13 @@ void prose_start_delay(Buffer *out, const StartDelay *delay)
                   number_format(delay->max_ms, UNIT_MS, NUMBER_BRIEF).text);
 }
 
+void prose_note(Buffer *out, const Note *note, Text run_name)
+{
+    if (run_name.size)
+        buffer_printf(out, "%.*s: ", TEXT_ARGS(run_name));
+    buffer_append(out, note->text);
+}
+
 size_t checks_with_verdict(const Report *report, Verdict verdict)
 {
     size_t count = 0;

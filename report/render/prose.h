@@ -7,6 +7,8 @@
 void prose_overview(Buffer *out, const Overview *overview);
 /* "median: 0.05ms 99th: 0.11ms max: 1.2ms" */
 void prose_start_delay(Buffer *out, const StartDelay *delay);
+/* After the name of its run, unless that is empty. */
+void prose_note(Buffer *out, const Note *note, Text run_name);
 /* "2 of 5 checks failed" */
 void prose_verdict(Buffer *out, const Report *report);
 /* "last.tsh, from 2016-07-21T21:06:10Z, runtime: ..." */

@@ -69,6 +69,9 @@ test_checks_on_a_few_cut_windows_are_refused() {
     assert_exit 2 ts-report a.tsh --from 80s --check 'p95<1s'
     assert_exit 2 ts-report a.tsh -i 1m --to 1h --check 'p95<1s'
     assert_contains stderr 'use -i 5s'
+    steady | summarise coarse.tsh
+    assert_exit 2 ts-report a.tsh -t 4 --baseline coarse.tsh --check 'p95<+5%'
+    assert_contains stderr 'coarse.tsh: the selected period has only 2 windows'
 }
 
 test_only_a_sustained_breach_fails() {

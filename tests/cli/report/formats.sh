@@ -74,7 +74,8 @@ test_every_format_shows_skipped_rows_and_an_incomplete_run() {
     summarise_incomplete a.tsh
     for format in "${FORMATS[@]}"; do
         assert_exit 0 ts-report a.tsh --format "$format"
-        grep -qi skipped stdout && grep -qi incomplete stdout || fail "$format hides them"
+        grep -qi skipped stdout || fail "$format hides the skipped row"
+        grep -qi incomplete stdout || fail "$format hides that it is incomplete"
     done
     assert_equal '[1,true,{"field_count":1}]' "$(figures '[.summary["skipped_rows", "incomplete", "skipped_by_cause"]]' -s a.tsh)"
     assert_equal '[1,true]' "$(jq -c '[.ALL["skipped_rows", "incomplete"]]' peak_summary.json)"
@@ -113,6 +114,8 @@ test_a_trend_shows_runs_in_time_order() {
     assert_exit 0 ts-report --trend runs/*/merged.tsh --top 1
     assert_contains stdout '| page  | early |'
     assert_lacks stdout '| old'
+    assert_exit 0 ts-report --trend runs/*/merged.tsh --format markdown
+    assert_contains stdout '| page | early | 1.0 | 0.0 | 200.0 |'
     assert_exit 2 ts-report --trend runs/*/merged.tsh --check 'p95<1s'
     assert_exit 1 ts-report --trend runs/*/merged.tsh missing.tsh
 }
@@ -125,6 +128,23 @@ test_wrong_usage_names_the_way_out() {
     assert_contains stderr 'put ts-merge before ts-report'
     assert_exit 2 ts-report a.tsh --format hgrm --errors
     assert_exit 2 ts-report a.tsh -p 0
+    assert_exit 2 ts-report a.tsh -o ./a.tsh
+    assert_contains stderr 'would replace a summary'
+}
+
+on_terminal() {
+    TERM=xterm script -qec "$1" /dev/null >screen </dev/null
+}
+
+test_a_terminal_gets_colour_unless_it_is_refused_and_never_a_summary() {
+    rows 0 5 | summarise a.tsh
+    on_terminal "env -u NO_COLOR ts-report a.tsh --check 'tps>0'"
+    assert_contains screen $'\e[1;32m[PASS]'
+    on_terminal "NO_COLOR=1 ts-report a.tsh --check 'tps>0'"
+    assert_lacks screen $'\e'
+    assert_exit 2 on_terminal 'ts-merge a.tsh'
+    assert_exit 2 on_terminal ts-report
+    assert_contains screen 'no input'
 }
 
 run_tests "$@"

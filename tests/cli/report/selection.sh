@@ -109,6 +109,13 @@ test_of_two_workers_the_odd_one_is_named() {
     assert_equal '["worker dying died 5m early"]' "$(figures '[.notes[].text]' a.tsh)"
 }
 
+test_a_last_request_that_hangs_is_no_trouble_but_a_lone_survivor_is_named() {
+    { rows 0 300 host=a && rows 0 300 host=b && rows 299 300 host=b ms=60000; } | summarise a.tsh
+    assert_equal '[]' "$(figures .notes a.tsh)"
+    { rows 0 60 host=a && rows 0 60 host=b && rows 0 600 host=c; } | summarise a.tsh
+    assert_equal '["worker c ran on for 9m after most had stopped"]' "$(figures '[.notes[].text]' a.tsh)"
+}
+
 test_capacity_names_the_level_where_throughput_stops_rising() {
     {
         rows 0 35 threads=10 every=200
