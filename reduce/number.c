@@ -1,8 +1,5 @@
 #include "reduce/number.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 enum { LONGEST_NUMBER = 40, GROUP_SIZE = 3 };
 
 static bool parse_decimal(Text text, uint32_t unit_ns, uint64_t *value)
@@ -11,17 +8,6 @@ static bool parse_decimal(Text text, uint32_t unit_ns, uint64_t *value)
         return false;
     if (unit_ns < NS_PER_US)
         *value = *value / NS_PER_US + (*value % NS_PER_US >= NS_PER_US / 2);
-    return true;
-}
-
-/* Such as 1.2e-05, which is how many languages print a short time in seconds. */
-static bool parse_exponent_form(const char *text, uint32_t unit_ns, uint64_t *value)
-{
-    char *end;
-    const double scaled = round(strtod(text, &end) * unit_ns / NS_PER_US);
-    if (*end || text[strspn(text, "0123456789.eE+-")] || !(scaled < 0x1p63))
-        return false;
-    *value = (uint64_t)scaled;
     return true;
 }
 
@@ -59,7 +45,7 @@ static bool parse_unusual(Text field, uint32_t unit_ns, uint64_t *value)
             plain[size++] = (char)(field.data[i] == ',' ? '.' : field.data[i]);
     }
     return parse_decimal(text_of(plain), unit_ns, value) ||
-           parse_exponent_form(plain, unit_ns, value);
+           text_exponent_to_scaled(text_of(plain), (double)unit_ns / NS_PER_US, value);
 }
 
 NumberStatus number_parse(Text field, uint32_t unit_ns, bool point_may_group, uint64_t *value)

@@ -8,7 +8,8 @@
 #include "reduce/read_file.h"
 
 /* The rest of --memory is for the threads' own tables, and for merging at the end. */
-#define STORE_SHARE(limit) ((limit) / 2)
+#define STORE_SHARE(settings) ((settings)->memory_limit / 2)
+#define POOL_SHARE(settings) ((settings)->memory_limit / 8 / (settings)->threads)
 
 typedef struct {
     const ReduceSettings *settings;
@@ -38,18 +39,20 @@ static void note_flush_error(void *context, const Error *error)
 static void read_all(Reduction *reduction, WindowStore *store)
 {
     LabelTable *labels = label_table_new();
+    RowPool *pool = row_pool_new(POOL_SHARE(reduction->settings));
     uint64_t total_bytes;
     if (files_total_size(&reduction->files, &total_bytes))
         progress_start(&reduction->progress, total_bytes);
     crew_run(&(CrewPlan){
         .threads = reduction->settings->threads,
         .file_count = reduction->files.count,
-        .shared = {reduction->settings, labels, store},
+        .shared = {reduction->settings, labels, pool, store},
         .read_file = read_one,
         .fail = note_flush_error,
         .context = reduction,
     });
     progress_finish(&reduction->progress);
+    row_pool_free(pool);
     label_table_free(labels);
 }
 
@@ -107,8 +110,7 @@ static bool refuse_own_output(const Reduction *reduction, const Output *output, 
 bool reduce(const ReduceSettings *settings, const StringList *operands, Error *error)
 {
     Reduction reduction = {.settings = settings, .has_flush_error = ATOMIC_FLAG_INIT};
-    WindowStore *store =
-        window_store_new(settings->interval_us, STORE_SHARE(settings->memory_limit));
+    WindowStore *store = window_store_new(settings->interval_us, STORE_SHARE(settings));
     Harvest harvest = {0};
     Output output = {0};
     bool is_good = (settings->only_lists ? output_open

@@ -61,7 +61,8 @@ void *key_cache_add(KeyCache *cache, size_t value_size)
         return NULL;
     if (++cache->entry_count * BUCKETS_PER_ENTRY > cache->bucket_count)
         grow(cache);
-    KeyEntry *entry = arena_take(&cache->arena, sizeof *entry + cache->probe.size + value_size);
+    KeyEntry *entry = arena_take(
+        &cache->arena, sizeof *entry + MAX(cache->probe.size + value_size, KEY_LEAST_ROOM));
     entry->head = cache->probe;
     memcpy(entry->bytes, cache->probe_bytes, cache->probe.size);
     link_entry(cache, entry);

@@ -4,7 +4,7 @@
 
 #include "common/arena.h"
 
-enum { KEY_SPAN_LIMIT = 12, KEY_SIZE_LIMIT = 1024, KEY_VECTOR_LIMIT = 32 };
+enum { KEY_SPAN_LIMIT = 12, KEY_SIZE_LIMIT = 1024, KEY_VECTOR_LIMIT = 32, KEY_LEAST_ROOM = 136 };
 
 /* Neighbouring columns are read as one piece of text. */
 typedef struct {

@@ -14,7 +14,8 @@ Collector *collector_new(CollectorShared shared)
 {
     Collector *collector = NEW(Collector);
     collector->settings = shared.settings;
-    collector->store = shared.store;
+    collector->pool = shared.pool;
+    collector->flusher = (Flusher){.labels = shared.labels, .store = shared.store};
     collector->naming = (Naming){.settings = shared.settings, .labels = shared.labels};
     collector->time.settings = shared.settings->time;
     collector->cache_limit = CACHE_MEMORY_BASE;
@@ -28,6 +29,8 @@ void collector_free(Collector *collector)
     tally_table_free(&collector->tallies);
     naming_clear(&collector->naming);
     flusher_free(&collector->flusher);
+    free(collector->haul.chunks.items);
+    free(collector->haul.outcomes.items);
     roster_free(&collector->roster);
     free(collector);
 }
@@ -87,13 +90,21 @@ static Origin *find_origin(Collector *collector, const SampleFields *fields, Row
     return origin;
 }
 
+static void route_to_series(Collector *collector, const Placed *row, bool has_failed, Route *route)
+{
+    route->series =
+        naming_find_series(&collector->naming, &row->label, row->fields, &row->sample, has_failed);
+    route->weight = row->label.weight;
+    route->has_failed = has_failed;
+}
+
 static uint64_t share_of(uint64_t sum, uint64_t part, uint64_t whole)
 {
     return (uint64_t)((unsigned __int128)sum * part / whole);
 }
 
 /* The successes or the failures of a row with SampleCount above 1, with their share of each sum. */
-static Tally *count_batch(Collector *collector, const Placed *row, Route *route, bool has_failed)
+static void count_batch(Collector *collector, const Placed *row, Route *route, bool has_failed)
 {
     const Sample *sample = &row->sample;
     uint64_t sums[TOTAL_KINDS + 1] = {[TOTAL_KINDS] = row->time_us};
@@ -102,8 +113,7 @@ static Tally *count_batch(Collector *collector, const Placed *row, Route *route,
         const uint64_t failed = share_of(sums[i], sample->failures, sample->count);
         sums[i] = has_failed ? failed : sums[i] - failed;
     }
-    route->series =
-        naming_find_series(&collector->naming, &row->label, row->fields, sample, has_failed);
+    route_to_series(collector, row, has_failed, route);
     Tally *tally = tally_new(&collector->tallies, route->series, row->window_start_us);
     tally->batched = (uint32_t)(has_failed ? sample->failures : sample->count - sample->failures);
     collector_count(collector, route, tally, row->span, sums[TOTAL_KINDS], sums, 1);
@@ -111,42 +121,47 @@ static Tally *count_batch(Collector *collector, const Placed *row, Route *route,
     route->origin->samples += others;
     route->origin->failures += has_failed ? others : 0;
     route->origin->rows_saved += others;
-    return tally;
 }
 
-static Tally *count_single(Collector *collector, const Placed *row, Route *route)
+static void count_single(Collector *collector, const Placed *row, Route *route)
 {
     const Sample *sample = &row->sample;
+    route_to_series(collector, row, sample->failures, route);
+    route->is_reusable = true;
+    if (collector->is_pooling && sample->stamp_us) {
+        if (!route->series->tag.outcome)
+            route->series->tag = row_pool_tag(collector->pool, route->series);
+        route->tag = route->series->tag;
+        if (collector->chunk->count < POOL_CHUNK_ROWS &&
+            collector_pool(collector, route, row->span, row->time_us, sample->values, 1))
+            return;
+    }
     bool is_large = false;
     for (size_t kind = 0; kind < TOTAL_KINDS; kind++)
         is_large |= sample->values[kind] >= TALLY_VALUE_LIMIT;
-    route->series =
-        naming_find_series(&collector->naming, &row->label, row->fields, sample, sample->failures);
-    route->is_reusable = true;
     Tally *tally = (is_large ? tally_new : tally_find)(&collector->tallies, route->series,
                                                        row->window_start_us);
     collector_count(collector, route, tally, row->span, row->time_us, sample->values, 1);
-    return tally;
 }
 
 static void count_placed(Collector *collector, const SampleRules *rules, const Placed *row,
                          Route *route)
 {
     const Sample *sample = &row->sample;
-    const Tally *tally;
     if (sample->count == 1) {
-        tally = count_single(collector, row, route);
+        count_single(collector, row, route);
     } else {
-        tally = count_batch(collector, row, route, sample->failures);
+        count_batch(collector, row, route, sample->failures);
         if (sample->failures && sample->failures < sample->count) {
             count_batch(collector, row, route, false);
             route->origin->rows_saved++;
         }
     }
+    const WindowKey window = {row->window_start_us, hash_window(row->window_start_us)};
     if (rules->threads_come_apart)
         origin_add_start(route->origin, row->span.first_start_us);
     else if (sample->stamp_us)
-        origin_add_threads(route->origin, tally, row->span.first_start_us,
+        origin_add_threads(route->origin, window, row->span.first_start_us,
                            (uint32_t)sample->values[VALUE_THREADS]);
     if (sample->present & VALUE_BIT(VALUE_WAIT_US))
         collector_count_wait(collector, row->window_start_us, sample->values[VALUE_WAIT_US]);
@@ -204,11 +219,35 @@ bool collector_note_fault(Collector *collector, const RowFault *fault, const cha
     return true;
 }
 
-bool collector_flush(Collector *collector, Error *error)
+static bool exchange_chunk(Collector *collector, bool is_last, Error *error)
+{
+    row_pool_exchange(collector->pool, &collector->chunk, is_last, &collector->haul);
+    if (!collector->haul.chunks.count)
+        return true;
+    if (!is_last)
+        row_pool_put_back_recent(collector->pool, &collector->haul,
+                                 collector->settings->interval_us);
+    const bool is_good = flush_haul(&collector->flusher, &collector->haul, error);
+    row_pool_recycle(collector->pool, &collector->haul);
+    return is_good;
+}
+
+bool collector_make_room(Collector *collector, size_t rows, Error *error)
+{
+    return !collector->is_pooling ||
+           (collector->chunk && collector->chunk->count + rows <= POOL_CHUNK_ROWS) ||
+           exchange_chunk(collector, false, error);
+}
+
+static bool flush_own_tallies(Collector *collector, Error *error)
 {
     collector->unflushed_rows = 0;
-    return flush_tallies(&collector->flusher, &collector->tallies, collector->naming.labels,
-                         collector->store, error);
+    return flush_tallies(&collector->flusher, &collector->tallies, error);
+}
+
+bool collector_flush(Collector *collector, Error *error)
+{
+    return exchange_chunk(collector, true, error) && flush_own_tallies(collector, error);
 }
 
 bool collector_tidy(Collector *collector, size_t rows, Error *error)
@@ -222,11 +261,12 @@ bool collector_tidy(Collector *collector, size_t rows, Error *error)
     collector->unflushed_rows += rows;
     if ((is_cache_full || collector->tallies.arena.used > tally_limit ||
          collector->unflushed_rows > TALLY_ROW_LIMIT) &&
-        !collector_flush(collector, error))
+        !flush_own_tallies(collector, error))
         return false;
-    if (is_cache_full) {
+    if (is_cache_full)
         naming_clear(&collector->naming);
-        collector->generation++;
-    }
-    return true;
+    collector->generation +=
+        is_cache_full || collector->is_pooling != (labels >= POOL_LEAST_LABELS);
+    collector->is_pooling = labels >= POOL_LEAST_LABELS;
+    return collector_make_room(collector, POOL_CHUNK_ROWS / 4, error);
 }

@@ -9,19 +9,23 @@
 typedef struct {
     const ReduceSettings *settings;
     LabelTable *labels;
+    RowPool *pool;
     WindowStore *store;
 } CollectorShared;
 
 typedef struct {
     const ReduceSettings *settings;
-    WindowStore *store;
+    RowPool *pool;
+    bool is_pooling;
+    PoolChunk *chunk; /* not null while it is pooling */
+    PoolHaul haul;
     TallyTable tallies;
     uint64_t unflushed_rows;
     Series start_delays;
     Naming naming;
     Flusher flusher;
     TimestampParser time;
-    uint64_t generation; /* changes when all series are forgotten */
+    uint64_t generation; /* changes when all routes must be forgotten */
     size_t cache_limit;  /* bytes for each table of remembered texts */
 
     /* Of the input that is being read. */
@@ -33,8 +37,11 @@ typedef struct {
 typedef struct {
     Series *series; /* null if the row does not count */
     Origin *origin;
+    uint64_t weight; /* of the label, in the origin's checksum */
+    bool has_failed;
     bool is_filtered;
     bool is_reusable; /* by rows with the same texts and the same kinds of numbers */
+    PoolTag tag;
 } Route;
 
 #define ROUTE_IGNORED ((Route){.is_reusable = true})
@@ -54,6 +61,9 @@ MUST_CHECK bool collector_note_fault(Collector *collector, const RowFault *fault
 
 /* Call this after every few thousand `rows` at most: it keeps the memory in bounds. */
 MUST_CHECK bool collector_tidy(Collector *collector, size_t rows, Error *error);
+/* Before giving that many rows to collector_pool; no more than POOL_CHUNK_ROWS. */
+MUST_CHECK bool collector_make_room(Collector *collector, size_t rows, Error *error);
+/* At the end. */
 MUST_CHECK bool collector_flush(Collector *collector, Error *error);
 
 /* The rest are the steps that the quick path shares with collector_add. */
@@ -69,21 +79,47 @@ static inline void collector_pass_over(Collector *collector, const Route *route)
     collector->findings.filtered += route->is_filtered;
 }
 
+static ALWAYS_INLINE void route_count_origin(const Route *route, Span span, uint64_t time_us)
+{
+    Origin *origin = route->origin;
+    origin->samples++;
+    origin->failures += route->has_failed;
+    origin->checksum += route->weight * (time_us + 1);
+    origin->last_end_us = MAX(origin->last_end_us, span.last_end_us);
+}
+
 /* One sample, whose totals are values[kind * stride]. Its row is counted by the origin. */
 static ALWAYS_INLINE void collector_count(Collector *collector, const Route *route, Tally *tally,
                                           Span span, uint64_t time_us, const uint64_t *values,
                                           size_t stride)
 {
-    Origin *origin = route->origin;
-    origin->samples++;
-    origin->failures += route->series->has_failed;
-    origin->checksum += route->series->weight * (time_us + 1);
-    origin->last_end_us = MAX(origin->last_end_us, span.last_end_us);
+    route_count_origin(route, span, time_us);
     tally->span = span_join(tally->span, span);
 #pragma GCC unroll 4
     for (size_t kind = 0; kind < TOTAL_KINDS; kind++)
         tally->totals[kind] += values[kind * stride];
     tally_add_time(&collector->tallies, tally, time_us);
+}
+
+/* Likewise, but into the pool. False, with nothing counted, if the sample does not fit there. */
+static ALWAYS_INLINE bool collector_pool(Collector *collector, const Route *route, Span span,
+                                         uint64_t time_us, const uint64_t *values, size_t stride)
+{
+    PooledRow *row = &collector->chunk->rows[collector->chunk->count];
+    const uint64_t span_us = (uint64_t)(span.last_end_us - span.first_start_us);
+    uint64_t all_bits = span_us | time_us;
+    *row =
+        (PooledRow){span.first_start_us, (uint32_t)span_us, (uint32_t)time_us, .tag = route->tag};
+#pragma GCC unroll 4
+    for (size_t kind = 0; kind < TOTAL_KINDS; kind++) {
+        row->totals[kind] = (uint32_t)values[kind * stride];
+        all_bits |= values[kind * stride];
+    }
+    if (UNLIKELY(all_bits > UINT32_MAX || !route->tag.outcome))
+        return false;
+    collector->chunk->count++;
+    route_count_origin(route, span, time_us);
+    return true;
 }
 
 static inline void collector_count_wait(Collector *collector, int64_t window_start_us,

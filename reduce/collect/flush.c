@@ -1,112 +1,175 @@
 #include "reduce/collect/flush.h"
 
-enum { DIGIT_BITS = 8, DIGIT_VALUES = 1 << DIGIT_BITS };
+/* How far ahead to prefetch: in their new order, things lie all over memory. */
+enum { STEP = 4 };
 
-/* A stable radix sort. With thousands of labels, comparing would cost more than parsing. */
-static void sort_by_key(Flusher *flusher)
+static uint64_t window_number(int64_t instant_us, int64_t interval_us)
 {
-    const size_t count = flusher->order.count;
-    uint64_t varying = 0;
-    for (size_t i = 0; i < count; i++)
-        varying |= flusher->order.items[i].key ^ flusher->order.items[0].key;
-    LIST_RESERVE(&flusher->spare, count);
-    flusher->spare.count = count;
-    while (varying) {
-        const unsigned shift = (unsigned)__builtin_ctzll(varying);
-        const TallyOrderList from = flusher->order;
-        size_t places[DIGIT_VALUES + 1] = {0};
-        for (size_t i = 0; i < count; i++)
-            places[(from.items[i].key >> shift) % DIGIT_VALUES + 1]++;
-        for (size_t digit = 1; digit < DIGIT_VALUES; digit++)
-            places[digit] += places[digit - 1];
-        for (size_t i = 0; i < count; i++)
-            flusher->spare.items[places[(from.items[i].key >> shift) % DIGIT_VALUES]++] =
-                from.items[i];
-        flusher->order = flusher->spare;
-        flusher->spare = from;
-        varying &= ~((uint64_t)(DIGIT_VALUES - 1) << shift);
-    }
+    return (uint64_t)((instant_us + interval_us) / interval_us);
 }
 
-static void sort_tallies(Flusher *flusher, const TallyTable *table, LabelTable *labels,
-                         int64_t interval_us)
+static uint64_t cell_rank(const uint32_t *ranks, uint32_t cell)
 {
-    TallyOrderList *order = &flusher->order;
-    order->count = 0;
-    const uint32_t *ranks = label_table_lock_ranks(labels);
+    return 2 * ranks[cell / 2] + cell % 2;
+}
+
+static void begin_window(Flusher *flusher)
+{
+    if (!flusher->counter)
+        flusher->counter = bin_counter_new();
+    arena_reset(&flusher->arena);
+    flusher->cells.count = 0;
+}
+
+static bool end_window(Flusher *flusher, Window window, Error *error)
+{
+    window.cells = flusher->cells.items;
+    window.cell_count = flusher->cells.count;
+    return window_store_add(flusher->store, &window, &flusher->scratch, error);
+}
+
+static void sort_tallies(Flusher *flusher, const TallyTable *table)
+{
+    const int64_t interval_us = window_store_interval_us(flusher->store);
+    flusher->order.count = 0;
+    const LabelOrder labels = label_table_lock_order(flusher->labels);
     for (size_t i = 0; i < table->all.count; i++) {
         /* Start delays pass as the first label, which exists since their rows had one. */
         const TallyEntry *entry = &table->all.items[i];
-        LIST_PUSH(order, (TallyOrder){2 * ranks[entry->cell / 2] + entry->cell % 2, entry});
+        LIST_PUSH(&flusher->order,
+                  (Place){window_number(entry->window_start_us, interval_us),
+                          cell_rank(labels.ranks, entry->cell) << ORDER_INDEX_BITS | i});
     }
-    label_table_unlock(labels);
-    sort_by_key(flusher);
-    for (size_t i = 0; i < order->count; i++)
-        order->items[i].key =
-            (uint64_t)((order->items[i].entry->window_start_us + interval_us) / interval_us);
-    sort_by_key(flusher);
+    label_table_unlock(flusher->labels);
+    places_sort(&flusher->order, &flusher->spare);
 }
 
-/* In this order they lie all over memory, so each link is followed some steps ahead. */
-static void prefetch_after(const TallyOrderList *order, size_t index)
+static void prefetch_tallies(const TallyEntry *entries, const Place *next)
 {
-    enum { STEP = 4 };
-    if (index + 4 * STEP >= order->count)
-        return;
-    const TallyOrder *next = &order->items[index];
-    __builtin_prefetch(next[4 * STEP].entry);
-    prefetch_bytes(next[3 * STEP].entry->tally, sizeof(Tally) + 32);
-    prefetch_bytes(next[2 * STEP].entry->tally->series, sizeof(Series));
-    __builtin_prefetch(next[2 * STEP].entry->tally->chunk);
-    __builtin_prefetch(next[STEP].entry->tally->series->code.data);
-    __builtin_prefetch(next[STEP].entry->tally->series->label.text.data);
+    __builtin_prefetch(&entries[place_index(next[3 * STEP])]);
+    prefetch_bytes(entries[place_index(next[2 * STEP])].tally, sizeof(Tally) + 32);
+    const Tally *soon = entries[place_index(next[STEP])].tally;
+    __builtin_prefetch(soon->chunk);
+    prefetch_bytes(soon->series, sizeof(Series));
 }
 
-/* Takes the tallies of the window at `*next`. */
-static Window take_window(Flusher *flusher, size_t *next)
-{
-    const TallyOrderList *order = &flusher->order;
-    const TallyOrder first = order->items[*next];
-    Window window = {.start_us = first.entry->window_start_us};
-    arena_reset(&flusher->arena);
-    flusher->cells.count = 0;
-    for (; *next < order->count && order->items[*next].key == first.key; ++*next) {
-        const Tally *tally = order->items[*next].entry->tally;
-        prefetch_after(order, *next);
-        series_forget_tally(tally->series);
-        if (tally->series->is_start_delay)
-            window.start_delay = tally_times(tally, flusher->counter, &flusher->arena);
-        else
-            LIST_PUSH(&flusher->cells, tally_cell(tally, flusher->counter, &flusher->arena));
-    }
-    window.cells = flusher->cells.items;
-    window.cell_count = flusher->cells.count;
-    return window;
-}
-
-bool flush_tallies(Flusher *flusher, TallyTable *table, LabelTable *labels, WindowStore *store,
-                   Error *error)
+bool flush_tallies(Flusher *flusher, TallyTable *table, Error *error)
 {
     if (!table->all.count)
         return true;
-    if (!flusher->counter)
-        flusher->counter = bin_counter_new();
-    sort_tallies(flusher, table, labels, window_store_interval_us(store));
+    sort_tallies(flusher, table);
+    const Place *end = flusher->order.items + flusher->order.count;
     bool is_good = true;
-    for (size_t next = 0; next < flusher->order.count;) {
-        const Window window = take_window(flusher, &next);
-        is_good = is_good && window_store_add(store, &window, &flusher->store, error);
+    for (const Place *first = flusher->order.items, *next = first; next < end; first = next) {
+        Window window = {.start_us = table->all.items[place_index(*first)].window_start_us};
+        begin_window(flusher);
+        for (; next < end && next->window == first->window; next++) {
+            const Tally *tally = table->all.items[place_index(*next)].tally;
+            if (end - next > 3 * STEP)
+                prefetch_tallies(table->all.items, next);
+            series_forget_tally(tally->series);
+            if (tally->series->is_start_delay)
+                window.start_delay = tally_times(tally, flusher->counter, &flusher->arena);
+            else
+                LIST_PUSH(&flusher->cells, tally_cell(tally, flusher->counter, &flusher->arena));
+        }
+        is_good = is_good && end_window(flusher, window, error);
     }
     tally_table_clear(table);
     return is_good;
+}
+
+static void sort_haul(Flusher *flusher, const PoolHaul *haul)
+{
+    const int64_t interval_us = window_store_interval_us(flusher->store);
+    LIST_RESERVE(&flusher->order, haul->chunks.count * POOL_CHUNK_ROWS);
+    /* A copy, so that other threads need not wait while all these rows are gone through. */
+    const LabelOrder labels = label_table_lock_order(flusher->labels);
+    uint32_t *ranks = memcpy(memory_resize(NULL, labels.count, sizeof *ranks), labels.ranks,
+                             labels.count * sizeof *ranks);
+    LIST_RESERVE(&flusher->ranked_labels, labels.count);
+    flusher->ranked_labels.count = labels.count;
+    for (size_t id = 0; id < labels.count; id++)
+        flusher->ranked_labels.items[ranks[id]] = labels.texts[id];
+    label_table_unlock(flusher->labels);
+
+    Place *next = flusher->order.items;
+    for (size_t chunk = 0; chunk < haul->chunks.count; chunk++) {
+        for (size_t i = 0; i < haul->chunks.items[chunk]->count; i++) {
+            const PooledRow *row = &haul->chunks.items[chunk]->rows[i];
+            const uint64_t series =
+                cell_rank(ranks, row->tag.cell) << OUTCOME_BITS | row->tag.outcome;
+            *next++ = (Place){window_number(row->start_us, interval_us),
+                              series << ORDER_INDEX_BITS | (chunk * POOL_CHUNK_ROWS + i)};
+        }
+    }
+    flusher->order.count = (size_t)(next - flusher->order.items);
+    free(ranks);
+    places_sort(&flusher->order, &flusher->spare);
+}
+
+static const PooledRow *row_at(const PoolHaul *haul, Place place)
+{
+    return &haul->chunks.items[place_index(place) / POOL_CHUNK_ROWS]
+                ->rows[place_index(place) % POOL_CHUNK_ROWS];
+}
+
+/* Makes a cell of the rows that are like the one at `*next`, by way of a tally. */
+static Cell take_pooled_cell(Flusher *flusher, const PoolHaul *haul, const Place **next,
+                             const Place *end)
+{
+    const Place *first = *next, *last = first;
+    while (last + 1 < end && places_are_alike(last[1], *first))
+        last++;
+    const size_t count = (size_t)(last + 1 - first);
+    const uint64_t rank = first->key >> (ORDER_INDEX_BITS + OUTCOME_BITS);
+    Series series = *haul->outcomes.items[(first->key >> ORDER_INDEX_BITS) % (1 << OUTCOME_BITS)];
+    series.label.text = flusher->ranked_labels.items[rank / 2];
+    series.is_transaction = rank % 2;
+    if (rank / 2 + 2 * STEP < flusher->ranked_labels.count)
+        __builtin_prefetch(flusher->ranked_labels.items[rank / 2 + 2 * STEP].data);
+    TimeChunk *chunk =
+        (TimeChunk *)buffer_reserve(&flusher->times, sizeof *chunk + count * sizeof(uint64_t));
+    *chunk = (TimeChunk){.capacity = count};
+    Tally tally = {.next = chunk->times_us, .span = SPAN_EMPTY, .chunk = chunk, .series = &series};
+    for (; *next <= last; ++*next) {
+        const PooledRow *row = row_at(haul, **next);
+        if (end - *next > 4 * STEP)
+            prefetch_bytes(row_at(haul, (*next)[4 * STEP]), sizeof *row);
+        *tally.next++ = row->time_us;
+        tally.span = span_join(tally.span, (Span){row->start_us, row->start_us + row->span_us});
+        for (size_t kind = 0; kind < TOTAL_KINDS; kind++)
+            tally.totals[kind] += row->totals[kind];
+    }
+    return tally_cell(&tally, flusher->counter, &flusher->arena);
+}
+
+bool flush_haul(Flusher *flusher, const PoolHaul *haul, Error *error)
+{
+    sort_haul(flusher, haul);
+    const int64_t interval_us = window_store_interval_us(flusher->store);
+    const Place *end = flusher->order.items + flusher->order.count;
+    for (const Place *first = flusher->order.items, *next = first; next < end; first = next) {
+        begin_window(flusher);
+        while (next < end && next->window == first->window)
+            LIST_PUSH(&flusher->cells, take_pooled_cell(flusher, haul, &next, end));
+        if (!end_window(
+                flusher,
+                (Window){.start_us = window_start_of(row_at(haul, *first)->start_us, interval_us)},
+                error))
+            return false;
+    }
+    return true;
 }
 
 void flusher_free(Flusher *flusher)
 {
     free(flusher->order.items);
     free(flusher->spare.items);
+    free(flusher->ranked_labels.items);
+    buffer_free(&flusher->times);
     free(flusher->cells.items);
     arena_free(&flusher->arena);
     bin_counter_free(flusher->counter);
-    store_scratch_free(&flusher->store);
+    store_scratch_free(&flusher->scratch);
 }

@@ -72,12 +72,12 @@ static void rank_new_labels(LabelTable *table)
         table->ranks.items[sorted[rank]] = (uint32_t)rank;
 }
 
-const uint32_t *label_table_lock_ranks(LabelTable *table)
+LabelOrder label_table_lock_order(LabelTable *table)
 {
     pthread_mutex_lock(&table->lock);
     if (table->sorted.count < table->names.texts.count)
         rank_new_labels(table);
-    return table->ranks.items;
+    return (LabelOrder){table->sorted.count, table->names.texts.items, table->ranks.items};
 }
 
 void label_table_unlock(LabelTable *table)

@@ -17,6 +17,12 @@ void label_table_free(LabelTable *table);
 bool label_table_add(LabelTable *table, Text text, Label *label);
 size_t label_table_count(LabelTable *table);
 
-/* The rank of each label so far, by id. Other threads wait until the table is unlocked. */
-const uint32_t *label_table_lock_ranks(LabelTable *table);
+typedef struct {
+    size_t count;
+    const Text *texts;     /* by id */
+    const uint32_t *ranks; /* by id */
+} LabelOrder;
+
+/* Valid until the table is unlocked, for which other threads wait. */
+LabelOrder label_table_lock_order(LabelTable *table);
 void label_table_unlock(LabelTable *table);

@@ -96,7 +96,6 @@ static Series *new_series(Naming *naming, const ShapedLabel *label, KeyPrefix pr
     const Text texts = text_after(key, sizeof prefix);
     Series *series = arena_take(&naming->arena, sizeof *series);
     *series = (Series){
-        .weight = label->weight,
         .has_failed = prefix.has_failed,
         .is_transaction = prefix.is_transaction,
         .totals = prefix.totals,

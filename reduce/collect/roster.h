@@ -44,14 +44,14 @@ void roster_free(Roster *roster);
 /* Finds or makes the window's count. */
 ThreadCount *origin_find_window(Origin *origin, int64_t window_start_us);
 
-static ALWAYS_INLINE void origin_add_threads(Origin *origin, const Tally *tally, int64_t start_us,
+static ALWAYS_INLINE void origin_add_threads(Origin *origin, WindowKey window, int64_t start_us,
                                              uint32_t threads)
 {
-    ThreadCount *count = &origin->slots[tally->window_hash & origin->slot_mask];
-    if (UNLIKELY(count->window_start_us != tally->window_start_us))
-        count = origin_find_window(origin, tally->window_start_us);
+    ThreadCount *count = &origin->slots[window.hash & origin->slot_mask];
+    if (UNLIKELY(count->window_start_us != window.start_us))
+        count = origin_find_window(origin, window.start_us);
     if (UNLIKELY(start_us <= count->earliest_start_us || threads > count->highest))
-        thread_count_join(count, (ThreadCount){tally->window_start_us, start_us, threads, threads});
+        thread_count_join(count, (ThreadCount){window.start_us, start_us, threads, threads});
 }
 
 /* In place of that, for a sample that has no thread count. */

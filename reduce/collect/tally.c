@@ -73,8 +73,7 @@ Tally *tally_new(TallyTable *table, Series *series, int64_t window_start_us)
         .series = series,
     };
     add_chunk(table, tally, FIRST_CHUNK);
-    LIST_PUSH(&table->all,
-              (TallyEntry){tally, window_start_us, 2 * series->label.id + series->is_transaction});
+    LIST_PUSH(&table->all, (TallyEntry){tally, window_start_us, series_cell(series)});
     return tally;
 }
 
@@ -174,7 +173,7 @@ Times tally_times(const Tally *tally, BinCounter *counter, Arena *arena)
     for (const TimeChunk *chunk = tally->chunk; chunk; chunk = chunk->earlier) {
         const size_t count =
             chunk == tally->chunk ? (size_t)(tally->next - chunk->times_us) : chunk->capacity;
-        uint64_t sum_us = 0; /* a chunk of the largest times still fits */
+        uint64_t sum_us = 0; /* it fits: only pooled times, which are small, come in long chunks */
         for (size_t i = 0; i < count; i++) {
             sum_us += chunk->times_us[i];
             times.min_us = MIN(times.min_us, chunk->times_us[i]);

@@ -8,16 +8,22 @@
 
 typedef struct Tally Tally;
 
+/* A series, in numbers that all threads share: see pool.h. */
+typedef struct {
+    uint32_t cell;    /* as in a TallyEntry */
+    uint32_t outcome; /* all else about it; 0 if its rows are not pooled */
+} PoolTag;
+
 /* Samples that differ only in their numbers. */
 typedef struct {
-    Tally *recent;   /* never null: see series_forget_tally */
-    uint64_t weight; /* of the label, in a worker's checksum */
+    Tally *recent; /* never null: see series_forget_tally */
     bool has_failed, is_transaction;
     bool is_start_delay; /* it holds no samples, but their waits */
     uint8_t totals;      /* a VALUE_BIT for each that its rows have */
     uint16_t counted_ms; /* for its next tally, if the last one was busy */
     bool is_indexed;     /* its rows came in such disorder that its tallies are in the slots */
     Tally *latest;       /* until then, they are listed from here back in time */
+    PoolTag tag;
     Label label;
     Text code, message;
 } Series;
@@ -64,14 +70,33 @@ typedef struct {
 #define TALLY_VALUE_LIMIT (UINT64_C(1) << 40)
 #define TALLY_ROW_LIMIT (UINT64_C(1) << 22)
 
+static inline uint32_t series_cell(const Series *series)
+{
+    return 2 * series->label.id + series->is_transaction;
+}
+
+/* A window, ready for looking up. */
+typedef struct {
+    int64_t start_us;
+    uint32_t hash;
+} WindowKey;
+
 uint32_t hash_window(int64_t window_start_us);
 
 /* Leaves it with no tallies, and `recent` at one that covers no instant. */
 void series_forget_tally(Series *series);
 
-static inline bool tally_covers(const Tally *tally, int64_t start_us, int64_t interval_us)
+/* It covers no instant. */
+#define NO_WINDOW ((WindowKey){.start_us = INT64_MIN})
+
+static inline bool window_covers(WindowKey window, int64_t start_us, int64_t interval_us)
 {
-    return (uint64_t)start_us - (uint64_t)tally->window_start_us < (uint64_t)interval_us;
+    return (uint64_t)start_us - (uint64_t)window.start_us < (uint64_t)interval_us;
+}
+
+static inline WindowKey tally_window(const Tally *tally)
+{
+    return (WindowKey){tally->window_start_us, tally->window_hash};
 }
 
 /* Finds or makes the tally; a dated one becomes the series' recent one. */

@@ -96,25 +96,10 @@ static void parse_columns(RowReader *reader, CsvRows rows)
     reader->collector->settings->kernels->find_keys(rows, &reader->routes, reader->row_routes);
 }
 
-/* With thousands of routes, each step from a route to its tally is a cache miss. A pass for each
- * step lets those of many rows overlap. */
-static void prefetch_tallies(const RowReader *reader, size_t count)
-{
-    for (size_t row = 0; row < count; row++) {
-        const Route *route = reader->row_routes[row];
-        if (route && route->series)
-            prefetch_bytes(route->series, offsetof(Series, code));
-    }
-    for (size_t row = 0; row < count; row++) {
-        const Route *route = reader->row_routes[row];
-        if (route && route->series)
-            prefetch_bytes(route->series->recent, sizeof(Tally) + 32);
-    }
-}
-
 /* Counts rows from `row` on, and stops at the first that needs more than its route. With
  * `is_usual` known, the loop has no tests for the options that are rarely used. */
-static ALWAYS_INLINE size_t count_routed(RowReader *reader, size_t row, size_t end, bool is_usual)
+static ALWAYS_INLINE size_t count_routed(RowReader *reader, size_t row, size_t end, bool is_usual,
+                                         bool is_pooling)
 {
     Collector *collector = reader->collector;
     const ReduceSettings *settings = collector->settings;
@@ -126,6 +111,7 @@ static ALWAYS_INLINE size_t count_routed(RowReader *reader, size_t row, size_t e
     const bool has_threads = is_usual || !rules->threads_come_apart;
     const bool has_waits = !is_usual && jtl_has(&reader->table.layout, JTL_WAIT_US);
     const size_t stride = COUNT_OF(reader->values[0]);
+    WindowKey window = NO_WINDOW;
     for (; row < end; row++) {
         const Route *route = reader->row_routes[row];
         if (UNLIKELY(!route || reader->is_odd[row]))
@@ -138,22 +124,28 @@ static ALWAYS_INLINE size_t count_routed(RowReader *reader, size_t row, size_t e
         const uint64_t elapsed_us = values[VALUE_ELAPSED_US * stride];
         const Span span = sample_span(stamp_is_end, (int64_t)reader->stamps_us[row] + shift_us,
                                       elapsed_us, values[VALUE_IDLE_US * stride]);
-        Tally *tally = route->series->recent;
-        if (UNLIKELY(!tally_covers(tally, span.first_start_us, interval_us))) {
+        const uint64_t time_us = sample_time(metric, elapsed_us, values[measured * stride]);
+        Tally *tally = is_pooling ? NULL : route->series->recent;
+        window = is_pooling ? window : tally_window(tally);
+        if (UNLIKELY(!window_covers(window, span.first_start_us, interval_us))) {
             if (!start_is_in_range(span.first_start_us))
                 break;
-            tally = tally_find(&collector->tallies, route->series,
-                               window_start_of(span.first_start_us, interval_us));
+            window.start_us = window_start_of(span.first_start_us, interval_us);
+            tally =
+                is_pooling ? NULL : tally_find(&collector->tallies, route->series, window.start_us);
+            window.hash = is_pooling ? hash_window(window.start_us) : tally->window_hash;
         }
-        collector_count(collector, route, tally, span,
-                        sample_time(metric, elapsed_us, values[measured * stride]), values, stride);
+        if (!is_pooling)
+            collector_count(collector, route, tally, span, time_us, values, stride);
+        else if (!collector_pool(collector, route, span, time_us, values, stride))
+            break;
         if (has_threads)
-            origin_add_threads(route->origin, tally, span.first_start_us,
+            origin_add_threads(route->origin, window, span.first_start_us,
                                (uint32_t)values[VALUE_THREADS * stride]);
         else
             origin_add_start(route->origin, span.first_start_us);
         if (has_waits)
-            collector_count_wait(collector, tally->window_start_us, values[VALUE_WAIT_US * stride]);
+            collector_count_wait(collector, window.start_us, values[VALUE_WAIT_US * stride]);
     }
     return row;
 }
@@ -162,10 +154,12 @@ static size_t count_routed_rows(RowReader *reader, size_t row, size_t end)
 {
     const ReduceSettings *settings = reader->collector->settings;
     const Table *table = &reader->table;
+    if (reader->collector->is_pooling)
+        return count_routed(reader, row, end, false, true);
     if (settings->shift_us || settings->metric != METRIC_ELAPSED || table->rules.stamp_is_end ||
         table->rules.threads_come_apart || jtl_has(&table->layout, JTL_WAIT_US))
-        return count_routed(reader, row, end, false);
-    return count_routed(reader, row, end, true);
+        return count_routed(reader, row, end, false, false);
+    return count_routed(reader, row, end, true, false);
 }
 
 /* A row that had no route when its batch was looked up, or that has odd numbers. */
@@ -197,8 +191,8 @@ static bool count_unrouted(RowReader *reader, CsvRows rows, size_t row, Error *e
 bool quick_count(RowReader *reader, CsvRows rows, Error *error)
 {
     parse_columns(reader, rows);
-    if (key_cache_is_large(&reader->routes))
-        prefetch_tallies(reader, rows.count);
+    if (!collector_make_room(reader->collector, rows.count, error))
+        return false;
     for (size_t row = 0; (row = count_routed_rows(reader, row, rows.count)) < rows.count; row++) {
         if (!count_unrouted(reader, rows, row, error))
             return false;

@@ -127,19 +127,39 @@ static KERNEL __attribute__((noinline)) void *find_any_key(KeyCache *cache, cons
     return look_up(buckets_of(cache), &key, cache->probe.hash);
 }
 
-/* Hashing twice costs less than waiting for memory once a row. */
-static KERNEL void prefetch_entries(CsvRows rows, KeyCache *cache)
+/* The rest of a usual key, and its value. Every entry is followed by that much. */
+KERNEL_PART void touch(const volatile KeyEntry *entry)
 {
+    (void)entry->bytes[KEY_LEAST_ROOM / 3];
+    (void)entry->bytes[2 * KEY_LEAST_ROOM / 3];
+    (void)entry->bytes[KEY_LEAST_ROOM - 1];
+}
+
+/* Hashing twice costs less than waiting for memory once a row: in these short loops, many rows'
+ * misses overlap. They load, because a CPU drops prefetches when it is busy. */
+static KERNEL void warm_entries(CsvRows rows, KeyCache *cache)
+{
+    static const char nothing[sizeof(KeyEntry) + KEY_LEAST_ROOM] __attribute__((aligned(8)));
     const Buckets buckets = buckets_of(cache);
-    KeyEntry *const *places[CSV_KEY_ROW_LIMIT];
+    uint32_t hashes[CSV_KEY_ROW_LIMIT];
+    const KeyEntry *entries[CSV_KEY_ROW_LIMIT];
+    for (size_t row = 0; row < rows.count; row++)
+        hashes[row] =
+            finish_hash(draft_any_key(cache, rows.text, rows.starts + row * rows.columns).state);
     for (size_t row = 0; row < rows.count; row++) {
-        const KeyDraft key = draft_any_key(cache, rows.text, rows.starts + row * rows.columns);
-        places[row] = &buckets.first[finish_hash(key.state) & buckets.mask];
-        __builtin_prefetch(places[row]);
+        const KeyEntry *first = buckets.first[hashes[row] & buckets.mask];
+        entries[row] = first ? first : (const KeyEntry *)nothing;
     }
+    size_t seconds = 0;
     for (size_t row = 0; row < rows.count; row++) {
-        if (*places[row])
-            prefetch_bytes(*places[row], sizeof(KeyEntry) + FIRST_SPAN_SIZE + 2 * VECTOR_SIZE);
+        const KeyEntry *entry = entries[row];
+        touch(entry);
+        entries[seconds] = entry->next;
+        seconds += (entry->head.hash != hashes[row]) & (entry->next != NULL);
+    }
+    for (size_t i = 0; i < seconds; i++) {
+        (void)*(KeyEntry *const volatile *)&entries[i]->next;
+        touch(entries[i]);
     }
 }
 
@@ -180,7 +200,7 @@ KERNEL_PART void find_short_keys(CsvRows rows, KeyCache *cache, size_t span_coun
 static KERNEL void find_keys(CsvRows rows, KeyCache *cache, void **values)
 {
     if (rows.count > 1 && key_cache_is_large(cache))
-        prefetch_entries(rows, cache);
+        warm_entries(rows, cache);
     const bool may_be_short =
         rows.count > 1 && !cache->spans[1].drops_last_number && !cache->spans[2].drops_last_number;
     if (may_be_short && cache->span_count == 2) {

@@ -6,6 +6,7 @@
 #include "common/random.h"
 #include "common/summary/cell_sum.h"
 #include "common/summary/reader.h"
+#include "common/summary/window_codec.h"
 #include "common/summary/workers.h"
 #include "tests/support/reduction.h"
 #include "tests/support/unit.h"
@@ -267,6 +268,92 @@ static void test_bytes_depend_on_the_samples_alone(void **state)
     buffer_free(&text);
 }
 
+static const Window *next_window(SummaryReader *reader)
+{
+    const Window *window;
+    Error error;
+    assert_true(summary_read_window(reader, &window, &error));
+    return window;
+}
+
+static void assert_cell_is_in(const Window *window, const Cell *cell, const Cell **from)
+{
+    while (*from + 1 < window->cells + window->cell_count && cell_compare(*from, cell) < 0)
+        ++*from;
+    Buffer records[2] = {0};
+    Error error;
+    assert_true(
+        window_encode(&(Window){window->start_us, *from, .cell_count = 1}, &records[0], &error));
+    assert_true(
+        window_encode(&(Window){window->start_us, cell, .cell_count = 1}, &records[1], &error));
+    assert_same_summary(&records[0], records[1]);
+    buffer_free(&records[0]);
+}
+
+static void assert_has_cells_of(const Buffer *whole, const Buffer *part)
+{
+    const int fds[] = {memory_file_with(buffer_text(whole)), memory_file_with(buffer_text(part))};
+    SummaryReader *readers[2];
+    for (size_t i = 0; i < 2; i++) {
+        SummaryHeader header;
+        Error error;
+        readers[i] = summary_reader_new(fds[i], 0, "summary");
+        assert_true(summary_read_header(readers[i], &header, &error));
+        workers_free(&header.workers);
+    }
+    for (const Window *window; (window = next_window(readers[1]));) {
+        const Window *match = next_window(readers[0]);
+        assert_int_equal(match->start_us, window->start_us);
+        const Cell *from = match->cells;
+        for (size_t i = 0; i < window->cell_count; i++)
+            assert_cell_is_in(match, &window->cells[i], &from);
+    }
+    for (size_t i = 0; i < 2; i++) {
+        summary_reader_free(readers[i]);
+        close(fds[i]);
+    }
+}
+
+/* Of one fixed set of rows, those whose labels are in the range. */
+static void append_many_labels(Buffer *text, unsigned first, unsigned end)
+{
+    for (unsigned row = 0; row < 30000; row++) {
+        Random random = {row};
+        const unsigned label = (unsigned)random_below(&random, 3000),
+                       elapsed = (unsigned)random_below(&random, row % 500 ? 900 : 9000000);
+        if (label >= first && label < end)
+            buffer_printf(text, "%llu,%u,page %u,%u,%s,Users 1-1,%s,,%u,%u,7\n",
+                          1700000000000ULL + row * 20 - elapsed % 70000, elapsed, label,
+                          200 + row % 7 / 6,
+                          row % 9 ? "OK" : "Number of samples in transaction : 2",
+                          row % 11 ? "true" : "false", elapsed * 400, 1 + row % 40);
+    }
+}
+
+/* Past some thousands of labels, rows take another way to their cells. */
+static void test_many_labels_give_the_cells_that_few_do(void **state)
+{
+    Buffer text = {0};
+    buffer_append(&text, TEXT(HEADER));
+    append_many_labels(&text, 0, 3000);
+    Buffer all = summarise(plainest_settings(), buffer_text(&text));
+    Random random = {5};
+    for (int round = 0; round < 3; round++) {
+        ReduceSettings settings = random_settings(&random);
+        settings.memory_limit = (uint64_t)round * 4 * MIB * settings.threads;
+        assert_same_summary(&all, summarise(settings, buffer_text(&text)));
+    }
+    for (unsigned first = 0; first < 3000; first += 1500) {
+        text.size = sizeof HEADER - 1;
+        append_many_labels(&text, first, first + 1500);
+        Buffer half = summarise(plainest_settings(), buffer_text(&text));
+        assert_has_cells_of(&all, &half);
+        buffer_free(&half);
+    }
+    buffer_free(&all);
+    buffer_free(&text);
+}
+
 /* Between them, these block sizes put a boundary at every byte of the file. */
 static void test_a_boundary_may_fall_anywhere(void **state)
 {
@@ -389,6 +476,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_cells_equal_the_sorted_samples),
         cmocka_unit_test(test_bytes_depend_on_the_samples_alone),
+        cmocka_unit_test(test_many_labels_give_the_cells_that_few_do),
         cmocka_unit_test(test_a_boundary_may_fall_anywhere),
         cmocka_unit_test(test_a_convincing_guess_is_still_checked),
         cmocka_unit_test(test_damage_is_read_the_same_way_by_all),

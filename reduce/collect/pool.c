@@ -1,0 +1,133 @@
+#include "reduce/collect/pool.h"
+
+#include <pthread.h>
+
+#include "common/intern.h"
+
+/* Several windows' worth, so that most are complete when they are built. */
+#define POOL_MEMORY (20 * MIB)
+
+struct RowPool {
+    size_t chunk_limit;
+    pthread_mutex_t lock;
+    LIST(PoolChunk *) full, empty;
+    InternTable keys;
+    LIST(const Series *) outcomes; /* one more than the number of the key */
+    Arena arena;
+};
+
+RowPool *row_pool_new(uint64_t memory_limit)
+{
+    RowPool *pool = NEW(RowPool);
+    pool->chunk_limit = MIN(memory_limit, POOL_MEMORY) / sizeof(PoolChunk);
+    pthread_mutex_init(&pool->lock, NULL);
+    LIST_PUSH(&pool->outcomes, NULL);
+    return pool;
+}
+
+void row_pool_free(RowPool *pool)
+{
+    for (size_t i = 0; i < pool->empty.count; i++)
+        free(pool->empty.items[i]);
+    free(pool->empty.items);
+    free(pool->full.items);
+    free(pool->outcomes.items);
+    intern_free(&pool->keys);
+    arena_free(&pool->arena);
+    pthread_mutex_destroy(&pool->lock);
+    free(pool);
+}
+
+static uint32_t add_outcome(RowPool *pool, Text key, const Series *series)
+{
+    if (pool->outcomes.count >> OUTCOME_BITS)
+        return 0;
+    Series *outcome = arena_take(&pool->arena, sizeof *outcome);
+    *outcome = (Series){
+        .has_failed = series->has_failed,
+        .totals = series->totals,
+        .code = arena_copy(&pool->arena, series->code),
+        .message = arena_copy(&pool->arena, series->message),
+    };
+    LIST_PUSH(&pool->outcomes, outcome);
+    return intern(&pool->keys, key) + 1;
+}
+
+PoolTag row_pool_tag(RowPool *pool, const Series *series)
+{
+    char bytes[3 + CODE_SIZE_LIMIT + MESSAGE_SIZE_LIMIT] = {
+        (char)series->has_failed, (char)series->totals, (char)series->code.size};
+    memcpy(mempcpy(bytes + 3, series->code.data, series->code.size), series->message.data,
+           series->message.size);
+    const Text key = {bytes, 3 + series->code.size + series->message.size};
+    pthread_mutex_lock(&pool->lock);
+    uint32_t number;
+    const uint32_t outcome =
+        intern_find(&pool->keys, key, &number) ? number + 1 : add_outcome(pool, key, series);
+    pthread_mutex_unlock(&pool->lock);
+    return (PoolTag){series_cell(series), outcome};
+}
+
+void row_pool_exchange(RowPool *pool, PoolChunk **chunk, bool is_last, PoolHaul *haul)
+{
+    pthread_mutex_lock(&pool->lock);
+    if (*chunk)
+        LIST_PUSH(&pool->full, *chunk);
+    *chunk = !is_last && pool->empty.count ? pool->empty.items[--pool->empty.count] : NULL;
+    if (haul && (is_last || pool->full.count > pool->chunk_limit)) {
+        for (size_t i = 0; i < pool->full.count; i++)
+            LIST_PUSH(&haul->chunks, pool->full.items[i]);
+        for (size_t i = haul->outcomes.count; i < pool->outcomes.count; i++)
+            LIST_PUSH(&haul->outcomes, pool->outcomes.items[i]);
+        pool->full.count = 0;
+    }
+    pthread_mutex_unlock(&pool->lock);
+    if (is_last)
+        return;
+    if (!*chunk)
+        *chunk = memory_resize(NULL, 1, sizeof **chunk);
+    (*chunk)->count = 0;
+}
+
+static size_t count_before(const PoolHaul *haul, int64_t instant_us)
+{
+    size_t count = 0;
+    for (size_t chunk = 0; chunk < haul->chunks.count; chunk++)
+        count += haul->chunks.items[chunk]->count &&
+                 haul->chunks.items[chunk]->rows[0].start_us < instant_us;
+    return count;
+}
+
+void row_pool_put_back_recent(RowPool *pool, PoolHaul *haul, int64_t interval_us)
+{
+    /* Rows come roughly in order, so one row speaks for its chunk. */
+    const PoolChunk *late = haul->chunks.items[haul->chunks.count * 7 / 8];
+    const int64_t recent_us =
+        late->count ? window_start_of(late->rows[0].start_us, interval_us) : 0;
+    if (2 * count_before(haul, recent_us) < haul->chunks.count)
+        return;
+    PoolChunk *recent = NULL;
+    for (size_t i = 0; i < haul->chunks.count; i++) {
+        PoolChunk *chunk = haul->chunks.items[i];
+        size_t kept = 0;
+        for (const PooledRow *row = chunk->rows; row < chunk->rows + chunk->count; row++) {
+            if (row->start_us < recent_us) {
+                chunk->rows[kept++] = *row;
+                continue;
+            }
+            if (!recent || recent->count == POOL_CHUNK_ROWS)
+                row_pool_exchange(pool, &recent, false, NULL);
+            recent->rows[recent->count++] = *row;
+        }
+        chunk->count = kept;
+    }
+    row_pool_exchange(pool, &recent, true, NULL);
+}
+
+void row_pool_recycle(RowPool *pool, PoolHaul *haul)
+{
+    pthread_mutex_lock(&pool->lock);
+    while (haul->chunks.count)
+        LIST_PUSH(&pool->empty, haul->chunks.items[--haul->chunks.count]);
+    pthread_mutex_unlock(&pool->lock);
+}
