@@ -12,6 +12,7 @@ groups.lint := test lint
 groups.format := lint
 groups.fuzz := clang
 groups.bench := bench
+groups.screenshot := test picture
 
 .PHONY: deps
 

@@ -5,7 +5,9 @@ files = $(call chosen,$(sort $(shell find $(PARTS) common tests docs .make .ci -
 C_FILES = $(call files,*.[ch])
 SHELL_FILES = $(call files,*.sh) $(call files,*.bash) $(call chosen,.ci/run)
 PYTHON_FILES = $(call files,*.py)
-LINTERS := lint-layout lint-shell lint-python lint-c
+SCRIPT_FILES = $(call files,*.js)
+STYLE_FILES = $(call files,*.css)
+LINTERS := lint-layout lint-shell lint-python lint-script lint-style lint-c
 
 .PHONY: lint format $(LINTERS)
 
@@ -22,6 +24,15 @@ lint-shell:
 
 lint-python:
 	@$(if $(PYTHON_FILES),flake8 --max-line-length 100 $(PYTHON_FILES))
+
+# Debian's modules are in a folder that only Debian's own Node.js looks into.
+lint-script lint-style: export NODE_PATH = /usr/share/nodejs
+
+lint-script:
+	@$(if $(SCRIPT_FILES),eslint -f unix --no-eslintrc --no-ignore --config .make/eslint.json $(SCRIPT_FILES))
+
+lint-style:
+	@$(if $(STYLE_FILES),node .make/lint-css.js $(STYLE_FILES))
 
 lint-c: $$(patsubst %.c,$(BUILD)/tidy/%.ok,$$(filter %.c,$$(C_FILES)))
 

@@ -8,7 +8,7 @@ chosen = $(if $(ONLY),$(foreach test,$1,$(if $(findstring $(ONLY),$(test)),$(tes
 
 RUN_TESTS = BUILD='$(abspath $(BUILD))' tests/run.sh
 
-.PHONY: test conformance test-cluster test-install test-arm64 fuzz fuzz-targets bench
+.PHONY: test conformance test-cluster test-install test-arm64 fuzz fuzz-targets bench screenshot
 
 test: all $(TEST_TOOLS) $(call chosen,$(UNIT_TESTS))
 	@$(RUN_TESTS) $(call chosen,$(UNIT_TESTS) $(CLI_TESTS))
@@ -64,3 +64,7 @@ $(BUILD)/tests/fuzz/%: $(BUILD)/obj/tests/fuzz/%.o $(PARTS:%=$(BUILD)/lib/%.a) $
 bench: all $(TEST_TOOLS)
 	@for topic in $(call chosen,$(wildcard tests/bench/*.sh $(if $(ONLY),tests/bench/long/*.sh))); \
 		do BUILD='$(abspath $(BUILD))' $$topic || exit; done
+
+# The picture in the README.
+screenshot: all
+	PATH=$(abspath $(BUILD))/bin:$$PATH tests/support/browser/screenshot.sh docs/report.png

@@ -63,7 +63,7 @@ NumberText spell_tick(double value, Unit unit)
     while (multiple[1].size && value >= multiple[1].size)
         multiple++;
     NumberText tick = {0};
-    tick.size = (uint8_t)snprintf(tick.text, sizeof tick.text, "%g%s", value / multiple->size,
+    tick.size = (uint8_t)snprintf(tick.text, sizeof tick.text, "%.12g%s", value / multiple->size,
                                   value > 0 ? multiple->suffix : "");
     return tick;
 }

@@ -3,7 +3,7 @@
 # shellcheck source=tests/support/results.sh
 source "$(dirname "$0")/../../support/results.sh"
 
-FORMATS=(ascii json csv markdown junit hgrm statistics)
+FORMATS=(ascii json csv markdown html junit hgrm statistics)
 
 hostile() {
     rows 0 3 label='=cmd|x<b>&"*@all' ok=false code='-1' message=$'\e[2Jgone\nline \u202e</td>'

@@ -87,7 +87,7 @@ function hide()
 function show(event)
 {
     hide();
-    const frame = event.target.closest('.chart dd');
+    const frame = event.target.closest('.frame');
     if (!frame)
         return;
     const plot = frame.querySelector('.plot');

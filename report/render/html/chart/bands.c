@@ -9,7 +9,7 @@ static NumberText name_edge(const Bands *bands, size_t edge)
     return spell_tick(ms_of((double)bands->edges_us[edge]), UNIT_MS);
 }
 
-/* 100 beats 300, which beats 200 and 500, 400 and 150; 130 is not round at all. A 3 halves a
+/* 100 beats 300, which beats 200 and 500, 400 and 150; 130 is the least round. A 3 halves a
  * decade of a logarithmic scale. */
 static unsigned roundness(uint64_t edge_us)
 {
@@ -19,18 +19,21 @@ static unsigned roundness(uint64_t edge_us)
         return BEST_ROUNDNESS;
     if (edge_us < 10)
         return edge_us == 3 ? 5 : edge_us == 2 || edge_us == 5 ? 4 : 3;
-    return edge_us % 5 == 0 ? 2 : 0;
+    return edge_us % 5 == 0 ? 2 : 1;
 }
 
 Ruler ruler_of_bands(const Bands *bands)
 {
     const size_t distance = bands->count / RULER_LIMIT + 1;
     bool is_named[BAND_LIMIT + 1] = {0}, is_crowded[BAND_LIMIT + 1] = {0};
-    for (unsigned wanted = BEST_ROUNDNESS; wanted; wanted--) {
+    size_t named = 0;
+    /* The least round edges are named only for want of others. */
+    for (unsigned wanted = BEST_ROUNDNESS; wanted > (named < 2 ? 0 : 1); wanted--) {
         for (size_t edge = 0; edge <= bands->count; edge++) {
             if (is_crowded[edge] || roundness(bands->edges_us[edge]) != wanted)
                 continue;
             is_named[edge] = true;
+            named++;
             for (size_t near = 0; near <= bands->count; near++)
                 is_crowded[near] |= near + distance > edge && near < edge + distance;
         }

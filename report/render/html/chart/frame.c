@@ -4,6 +4,8 @@
 
 enum {
     GUTTER_PX = 24,
+    TITLE_PX = 54,
+    LEFT_PX = 44, /* for the names of the rules */
     TALL_PX = 230,
     SHORT_PX = 160,
     ABOVE_PX = 20, /* for the highlight's name */
@@ -23,15 +25,13 @@ void frame_pairs_close(Html *html)
     html_put(html, "<br clear=all></div>\n");
 }
 
-/* The indent of a <dd> is the room for the names of the rules. Floating tables wrap on a phone. */
+/* As a table's head, the title stays with its plot on paper. Floating tables wrap on a phone. */
 void frame_open(Html *html, const char *title, const char *subtitle)
 {
-    if (html->is_in_pair)
-        html_printf(html,
-                    "<table class=half role=none align=left cellspacing=0 cellpadding=0>"
-                    "<tr><td width=%d>",
-                    (PAGE_WIDTH_PX - GUTTER_PX) / 2);
-    html_printf(html, "<dl class=chart><dt><b>%s</b> <small>", title);
+    html_printf(html,
+                "<table class=chart role=none %scellspacing=0 cellpadding=0>"
+                "<thead><tr><td colspan=2 height=%d valign=bottom><b>%s</b> <small>",
+                html->is_in_pair ? "align=left " : "", TITLE_PX, title);
     html_toned(html, TONE_MUTED, text_of(subtitle));
     html_put(html, "</small><br><small class=legend>");
 }
@@ -66,8 +66,13 @@ static void draw_highlight(Html *html, Highlight highlight)
 void frame_plot_open(Html *html, const char *title, const Axis *axis, bool is_tall)
 {
     const int height_px = is_tall ? TALL_PX : SHORT_PX;
+    const int width_px = html->is_in_pair ? (PAGE_WIDTH_PX - GUTTER_PX) / 2 : PAGE_WIDTH_PX;
     html_printf(html,
-                "&nbsp;</small><dd><svg width=100%% height=%d overflow=visible role=img "
+                "&nbsp;</small><tbody><tr><td class=spacer><svg width=%d height=1 /><td "
+                "class=frame width=%d>",
+                LEFT_PX, width_px - LEFT_PX);
+    html_printf(html,
+                "<svg width=100%% height=%d overflow=visible role=img "
                 "aria-label='%s' font-size=11 fill=" COLOUR_MUTED ">\n"
                 "<svg class=plot data-axis=%u y=%d height=%d overflow=visible>\n",
                 ABOVE_PX + height_px + BELOW_PX, title, axis->id, ABOVE_PX, height_px);
@@ -115,11 +120,9 @@ void frame_close(Html *html, const Axis *axis)
     html_put(html, "<svg y=100% overflow=visible><rect width=100% height=1 opacity=.6 />\n");
     draw_ticks(html, axis, false);
     draw_minor_ticks(html, axis);
-    html_put(html, "</svg></svg></svg></dl>\n");
-    if (!html->is_in_pair)
-        return;
-    if (html->charts_in_pair++ % 2 == 0)
-        html_printf(html, "<td class=gutter width=%d></table>\n", GUTTER_PX);
+    html_put(html, "</svg></svg></svg>");
+    if (html->is_in_pair && html->charts_in_pair++ % 2 == 0)
+        html_printf(html, "<td class=spacer width=%d></table>\n", GUTTER_PX);
     else
-        html_put(html, "</table><br clear=all>\n");
+        html_put(html, html->is_in_pair ? "</table><br clear=all>\n" : "</table>\n");
 }

@@ -9,12 +9,15 @@
 static const char *const shades[] = {"#d3eccf", "#b0dfc2", "#86cfbf", "#59bac3", "#35a1c2",
                                      "#2283b9", "#2362a8", "#244394", "#172b72"};
 
-/* A power below 1 lifts small counts, so that a few slow requests show beside millions. */
+/* A power below 1 lifts small counts, so that a few slow requests show beside millions. No
+ * requests give a shade past the last. */
 static size_t shade_of(uint64_t count, uint64_t highest)
 {
     const size_t shade_count = COUNT_OF(shades);
-    const size_t shade = (size_t)(pow((double)count / (double)highest, 0.4) * (double)shade_count);
-    return count ? MIN(shade, shade_count - 1) : shade_count;
+    if (!count)
+        return shade_count;
+    const double share = highest > 1 ? (double)(count - 1) / (double)(highest - 1) : 1;
+    return MIN((size_t)(pow(share, 0.4) * (double)shade_count), shade_count - 1);
 }
 
 static uint64_t highest_count(const Series *series)

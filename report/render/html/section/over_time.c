@@ -105,10 +105,8 @@ void section_over_time(Html *html, const RunPage *page)
         chart_of_codes(html, now),
         chart_of_two(html, page, (Chart){.title = "Bytes", "KB a second"}, FIGURE_RECEIVED_KB_S,
                      FIGURE_SENT_KB_S),
-        chart_of_two(
-            html, page,
-            (Chart){.title = "Latency and Connect", "mean time to the first byte, and to connect"},
-            FIGURE_LATENCY, FIGURE_CONNECT),
+        chart_of_two(html, page, (Chart){.title = "Latency and Connect", "mean times"},
+                     FIGURE_LATENCY, FIGURE_CONNECT),
     };
     charts_draw_in_pairs(html, charts, COUNT_OF(charts));
     html_column_close(html);

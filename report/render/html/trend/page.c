@@ -1,6 +1,7 @@
 #include "report/render/html/trend/page.h"
 
 #include "report/render/html/limits.h"
+#include "report/render/html/notices.h"
 #include "report/render/html/tiles.h"
 #include "report/render/html/trend/labels.h"
 #include "report/render/html/trend/run_links.h"
@@ -43,6 +44,7 @@ static void write_summary(Html *html, const TrendPage *page)
     html_put(html, count > 1 ? "</b>, against the one before it:</p>\n" : "</b>:</p>\n");
     tiles_write(html, &(Headline){&latest->overview, &latest->rows.all,
                                   count > 1 ? &latest[-1].rows.all : NULL, page->all});
+    notices_write(html, &latest->notes);
     html_column_close(html);
 }
 
