@@ -91,7 +91,7 @@ static Cell *unpack_cells(Unpacker *source, Arena *arena, size_t *cell_count)
 {
     Unpacker in = *source; /* a copy stays in registers */
     uint64_t count;
-    if (!unpacker_take_array(&in, &count) || !count || count > unpacker_left(&in) / CELL_ITEMS)
+    if (!unpacker_take_array(&in, &count) || count > unpacker_left(&in) / CELL_ITEMS)
         return NULL;
     Cell *cells = arena_take(arena, count * sizeof *cells);
     for (size_t i = 0; i < count; i++) {
@@ -185,6 +185,9 @@ static bool keys_make_sense(const KeyCounts *keys)
 static const char *find_fault(const Window *window, int64_t interval_us)
 {
     const bool is_dated = window->start_us != WINDOW_UNDATED;
+    /* ts-reduce's own partial records may hold start delays alone. */
+    if (!window->cell_count)
+        return "a window has no cells";
     if (is_dated && window->start_us % interval_us)
         return "a window does not start at a multiple of the interval";
     if (!times_make_sense(&window->start_delay))

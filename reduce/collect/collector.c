@@ -100,7 +100,7 @@ static void route_to_series(Collector *collector, const Placed *row, bool has_fa
 
 static uint64_t share_of(uint64_t sum, uint64_t part, uint64_t whole)
 {
-    return (uint64_t)((unsigned __int128)sum * part / whole);
+    return (uint64_t)((unsigned __int128)sum * part / MAX(whole, 1));
 }
 
 /* The successes or the failures of a row with SampleCount above 1, with their share of each sum. */

@@ -74,7 +74,8 @@ bool option_column_list(const Option *option, const char *value, void *field, Er
 static bool take_unit(ColumnMap *map, JtlColumn column, Error *error)
 {
     MappedColumn *mapped = &map->columns[column];
-    const char *colon = memrchr(mapped->name.data, ':', mapped->name.size);
+    const char *colon =
+        mapped->name.data ? memrchr(mapped->name.data, ':', mapped->name.size) : NULL;
     if (!colon)
         return true;
     const Text unit = text_after(mapped->name, (size_t)(colon + 1 - mapped->name.data));
@@ -102,7 +103,7 @@ static bool parse_pair(ColumnMap *map, Text pair, Error *error)
         return error_usage(error, "unknown key \"%.*s\"; --help lists them", TEXT_ARGS(key));
     MappedColumn *mapped = &map->columns[keys[i].column];
     *mapped = (MappedColumn){.name = text_trim(pair)};
-    if (mapped->name.size && keys[i].takes_unit && !take_unit(map, keys[i].column, error))
+    if (keys[i].takes_unit && !take_unit(map, keys[i].column, error))
         return false;
     uint64_t number = 0;
     const bool is_number = text_to_uint(mapped->name, &number);

@@ -67,6 +67,13 @@ test_spilling_changes_no_byte_and_leaves_no_file() {
     TMPDIR=missing assert_refused TMPDIR -i 1s --memory 64K big.jtl
 }
 
+test_spilling_many_labels_with_start_delays() {
+    generate-jtl --rows 60000 --labels 3000 --duration 5m --microseconds >big.jtl
+    ts-reduce -i 10s -j1 big.jtl >expected.tsh
+    ts-reduce -i 10s -j3 --memory 1M big.jtl | cmp - expected.tsh
+    assert_equal 60000 "$(ts-report --format json expected.tsh | jq .all.requests)"
+}
+
 test_more_files_than_may_be_open() {
     local i
     for i in {1..60}; do cp "$SHOP" "$i.jtl"; done
