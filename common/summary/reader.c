@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "common/crc32.h"
-#include "common/relay.h"
+#include "common/read_ahead.h"
 #include "common/summary/header_decode.h"
 #include "common/summary/pack.h"
 #include "common/summary/record_stream.h"
@@ -25,7 +25,7 @@ typedef struct {
 } Batch;
 
 struct SummaryReader {
-    /* While there is a relay, these belong to its thread. */
+    /* While there is a ahead, these belong to its thread. */
     const char *name;
     RecordStream stream;
     uint32_t crc; /* of the summary's records before the current one */
@@ -36,7 +36,7 @@ struct SummaryReader {
     SummaryTrailer trailer;
 
     bool may_read_ahead;
-    Relay *relay;
+    ReadAhead *ahead;
     Batch batches[BATCHES_AHEAD];
     const Batch *batch; /* null outside a summary's windows */
     size_t next_window;
@@ -58,7 +58,7 @@ void summary_reader_free(SummaryReader *reader)
 {
     if (!reader)
         return;
-    relay_free(reader->relay);
+    read_ahead_free(reader->ahead);
     for (Batch *batch = reader->batches; batch < reader->batches + BATCHES_AHEAD; batch++) {
         free(batch->windows.items);
         arena_free(&batch->arena);
@@ -227,11 +227,11 @@ static bool fill_batch(void *context, size_t slot)
 static void next_batch(SummaryReader *reader)
 {
     /* A short summary is done before a thread could start. */
-    if (reader->may_read_ahead && !reader->relay && reader->stream.position > BATCH_SIZE / 2)
-        reader->relay = relay_start(BATCHES_AHEAD, fill_batch, reader);
-    if (!reader->relay)
+    if (reader->may_read_ahead && !reader->ahead && reader->stream.position > BATCH_SIZE / 2)
+        reader->ahead = read_ahead_start(BATCHES_AHEAD, fill_batch, reader);
+    if (!reader->ahead)
         fill_batch(reader, 0);
-    reader->batch = &reader->batches[reader->relay ? relay_take(reader->relay) : 0];
+    reader->batch = &reader->batches[reader->ahead ? read_ahead_take(reader->ahead) : 0];
     reader->next_window = 0;
 }
 
@@ -247,8 +247,8 @@ bool summary_read_window(SummaryReader *reader, const Window **window, Error *er
         return false;
     }
     if (batch->is_last) {
-        relay_free(reader->relay);
-        reader->relay = NULL;
+        read_ahead_free(reader->ahead);
+        reader->ahead = NULL;
         reader->batch = NULL;
     } else {
         *window = &batch->windows.items[reader->next_window++];

@@ -4,13 +4,13 @@
 #include "common/base.h"
 
 /* False if that slot is the last. */
-typedef bool RelayFill(void *context, size_t slot);
+typedef bool ReadAheadFill(void *context, size_t slot);
 
-typedef struct Relay Relay;
+typedef struct ReadAhead ReadAhead;
 
 /* Null if no thread can be had. */
-Relay *relay_start(size_t slot_count, RelayFill *fill, void *context);
+ReadAhead *read_ahead_start(size_t slot_count, ReadAheadFill *fill, void *context);
 /* Gives back the slot that was taken before, and waits for the next, which must exist. */
-size_t relay_take(Relay *relay);
+size_t read_ahead_take(ReadAhead *ahead);
 /* Waits for a fill that has begun. Safe on null. */
-void relay_free(Relay *relay);
+void read_ahead_free(ReadAhead *ahead);
