@@ -15,7 +15,7 @@
 #define COLOUR_ORANGE "#e69f00"
 #define COLOUR_VERMILION "#d55e00"
 #define COLOUR_PALE_VERMILION "#e8955c"
-#define COLOUR_PURPLE "#b0428a"
+#define COLOUR_PURPLE "#8e1f5a"
 #define COLOUR_GREY "#7b8695"
 #define COLOUR_PALE_GREY "#bcc5d1"
 
