@@ -52,6 +52,7 @@ END
 }
 
 # nginx_stop [SIGNAL]: with the default, TERM, its logs are then whole.
+# shellcheck disable=SC2120
 nginx_stop() {
     if [[ ! ${NGINX_PID:-} ]]; then return; fi
     kill -s "${1:-TERM}" "$NGINX_PID"

@@ -7,7 +7,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/replay.sh"
 source "$(dirname "${BASH_SOURCE[0]}")/nginx.sh"
 
 # site_start [HTTP_DIRECTIVES]: any path is answered with 200, but for those below.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2120
 site_start() {
     local name fields='' statuses=''
     for name in request_method request_uri server_protocol status connection request_length \

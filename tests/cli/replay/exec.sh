@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The exec loader, with programs that behave and programs that do not.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC1003
 # shellcheck source=tests/support/replay.sh
 source "$(dirname "$0")/../../support/replay.sh"
 
