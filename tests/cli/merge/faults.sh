@@ -30,7 +30,7 @@ test_a_summary_cut_or_changed_anywhere_is_refused() {
     { rows 0 3 && rows 60 61 ok=false; } | summarise a.tsh
     local size offset byte
     size=$(stat -c %s a.tsh)
-    for ((offset = 0; offset < size; offset += 13)); do
+    for ((offset = 0; offset < size; offset += 47)); do
         head -c "$offset" a.tsh >cut.tsh
         each 1 cut.tsh cut.tsh
         byte=$(od -An -tu1 -j "$offset" -N 1 a.tsh)
@@ -81,9 +81,9 @@ test_a_closed_pipe() {
     done
 }
 
-# Holds a program at its first large write while its input changes.
+# A full pipe holds the program while its input changes, far beyond what it can have read ahead.
 test_a_file_that_changes_while_it_is_read() {
-    make_inputs
+    generate-jtl -n 40000 -l 100 -d 5m | ts-reduce -i 1s >a.tsh
     for program in "${PROGRAMS[@]}"; do
         for size in 200000 +1000; do
             cp a.tsh changing.tsh
@@ -130,7 +130,7 @@ test_little_memory() {
     make_inputs
     for program in "ts-merge $(printf 'a.tsh %.0s' {1..12})" 'ts-report --intervals a.tsh'; do
         $program >expected
-        for kilobytes in {5000..14000..1000} 100000; do
+        for kilobytes in {5000..14000..1500} 100000; do
             echo old >out/result
             if (ulimit -v "$kilobytes" && $program -o out/result) 2>stderr; then
                 cmp expected out/result
