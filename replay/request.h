@@ -18,11 +18,21 @@ typedef enum {
     OPERATION_COUNT,
 } Operation;
 
-/* "read", "write" and so on; empty for OPERATION_NONE. */
+enum { OPERATION_NAME_ROOM = 16 };
+
+/* "read", "write" and so on, padded with NULs to OPERATION_NAME_ROOM; empty for OPERATION_NONE. */
+static inline Text operation_text(Operation operation)
+{
+    static const struct {
+        char text[OPERATION_NAME_ROOM];
+        size_t size;
+    } names[] = {{"", 0}, {"read", 4}, {"write", 5}, {"sync", 4}, {"datasync", 8}, {"trim", 4}};
+    return (Text){names[operation].text, names[operation].size};
+}
+
 static inline const char *operation_name(Operation operation)
 {
-    static const char *const names[] = {"", "read", "write", "sync", "datasync", "trim"};
-    return names[operation];
+    return operation_text(operation).data;
 }
 
 /* Zero or empty is "not recorded" in every field. A request made up by a generator has no path

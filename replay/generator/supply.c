@@ -29,6 +29,8 @@ static bool fill_block(ReadAhead *reader, Buffer *block)
         reader->has_failed = !trace_next(reader->trace, &request, &reader->error);
         if (reader->has_failed || !request)
             return false;
+        /* The block was last read on another core. */
+        __builtin_prefetch(buffer_reserve(block, KIB) + KIB / 2, 1);
         request_record_append(block, request);
     }
     return true;

@@ -97,14 +97,23 @@ void job_finish(Job *job)
     job_finish_at(job, read_clock(job->owner));
 }
 
+/* Within one page: the same few are written for every request, and a store that straddles two pages
+ * takes longer than all the rest of a start. */
+static Slot *new_slot(Slots *slots)
+{
+    enum { SLOT_ROOM = 512 };
+    _Static_assert(sizeof(Slot) <= SLOT_ROOM, "a slot must fit its room");
+    Slot *slot = aligned_alloc(SLOT_ROOM, SLOT_ROOM);
+    if (!slot)
+        memory_exhausted();
+    *slot = (Slot){.job = {.slot = (uint32_t)slots->made.count, .owner = slots}};
+    LIST_PUSH(&slots->made, slot);
+    return slot;
+}
+
 static Slot *take_slot(Slots *slots)
 {
-    Slot *slot = slots->first_free;
-    if (UNLIKELY(!slot)) {
-        slot = NEW(Slot);
-        slot->job = (Job){.slot = (uint32_t)slots->made.count, .owner = slots};
-        LIST_PUSH(&slots->made, slot);
-    }
+    Slot *slot = slots->first_free ? slots->first_free : new_slot(slots);
     slots->first_free = slot->next_free;
     slots->free_count--;
     return slot;

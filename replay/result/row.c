@@ -77,22 +77,27 @@ static ALWAYS_INLINE char *put_text_field(Buffer *out, char *at, Text text)
     return PUT(at + text.size, ",");
 }
 
-/* Puts a time in microseconds, or with `fraction_digits` of 3 in milliseconds. */
-static ALWAYS_INLINE char *put_time_field(RowWriter *writer, char *at, uint64_t time_us,
-                                          unsigned fraction_digits)
+/* Makes the time's second the one that is remembered, and yields the digits of the rest. */
+static ALWAYS_INLINE uint64_t split_time(RowWriter *writer, uint64_t time_us)
 {
     if (UNLIKELY(time_us < writer->second_start_us || time_us >= writer->second_end_us)) {
         const uint64_t second = time_us / US_PER_S;
-        if (!second)
-            return put_number_field(at, fraction_digits == 3 ? time_us / US_PER_MS : time_us);
         writer->second_start_us = second * US_PER_S;
         writer->second_end_us = writer->second_start_us + US_PER_S;
         writer->second_size = (size_t)(put_number(writer->second, second) - writer->second);
     }
+    return eight_digits((uint32_t)(time_us - writer->second_start_us));
+}
+
+/* Puts a time that was split, in microseconds or in milliseconds. */
+static ALWAYS_INLINE char *put_time_field(const RowWriter *writer, char *at, uint64_t time_us,
+                                          uint64_t fraction, bool in_ms)
+{
+    if (UNLIKELY(time_us < US_PER_S))
+        return put_number_field(at, in_ms ? time_us / US_PER_MS : time_us);
+    const size_t size = writer->second_size;
     memcpy(at, writer->second, sizeof writer->second);
-    at += writer->second_size;
-    put_digits(at, eight_digits((uint32_t)(time_us - writer->second_start_us)), 6);
-    return PUT(at + fraction_digits, ",");
+    return PUT(put_digits(at + size, fraction, 6) - (in_ms ? 3 : 0), ",");
 }
 
 static char *put_response(Buffer *out, char *at, const ResultRecord *result)
@@ -131,9 +136,9 @@ static char *put_method(Buffer *out, char *at, const RequestRecord *request)
     const Text method = request_record_text(request, REQUEST_METHOD);
     if (method.size)
         return put_text_field(out, at, method);
-    for (const char *name = operation_name(request->operation); *name; name++)
-        *at++ = *name;
-    return PUT(at, ",");
+    const Text name = operation_text(request->operation);
+    memcpy(at, name.data, OPERATION_NAME_ROOM);
+    return PUT(at + name.size, ",");
 }
 
 void row_append(RowWriter *writer, Buffer *out, const Row *row)
@@ -146,7 +151,8 @@ void row_append(RowWriter *writer, Buffer *out, const Row *row)
     const size_t most_text =
         label.size + request->text_sizes[REQUEST_METHOD] + path.size + result->frame.size;
     char *at = buffer_reserve(out, 2 * most_text + NUMBERS_ROOM);
-    at = put_time_field(writer, at, row->due_us, 3);
+    const uint64_t fraction = split_time(writer, row->due_us);
+    at = put_time_field(writer, at, row->due_us, fraction, true);
     at = put_number_field(at, row->elapsed_us / US_PER_MS);
     at = put_text_field(out, at, label);
     at = put_thread_name(put_response(out, at, result), row);
@@ -159,7 +165,7 @@ void row_append(RowWriter *writer, Buffer *out, const Row *row)
     at = put_text_field(out, at, url.size ? url : path);
     at = PUT(put_number_field(at, result->latency_us / US_PER_MS), "0,");
     at = put_number_field(at, result->connect_us / US_PER_MS);
-    at = put_time_field(writer, at, row->due_us, 6);
+    at = put_time_field(writer, at, row->due_us, fraction, false);
     at = put_number_field(at, row->elapsed_us);
     at = put_number_field(at, row->wait_us);
     at = put_method(out, at, request);

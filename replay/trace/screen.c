@@ -69,7 +69,7 @@ static TraceStep clean_request_line(Screen *screen, TraceEntry *entry, Error *er
 static Text derive_label(Screen *screen, const Request *request)
 {
     if (request->operation != OPERATION_NONE)
-        return text_of(operation_name(request->operation));
+        return operation_text(request->operation);
     if (request->path.size == 0)
         return request->method.size ? request->method : TEXT("request");
     Buffer *label = &screen->label;
