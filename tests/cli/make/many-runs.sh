@@ -30,6 +30,8 @@ test_each_run_gets_reports_and_the_index_links_to_them() {
     assert_equal '300 900 1200' "$(jq .summary.samples runs/*/report.json | paste -sd ' ')"
     (cd runs && ts-report --trend -o ../expected.html run*/merged.tsh)
     cmp expected.html runs/index.html
+    assert_contains runs/index.html 'href="run2/report.html"'
+    assert_contains runs/index.html 'href="run%203.tar.gz.report/report.html"'
 }
 
 test_only_the_changed_run_is_redone() {
