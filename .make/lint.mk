@@ -36,7 +36,11 @@ lint-style:
 
 lint-c: $$(patsubst %.c,$(BUILD)/tidy/%.ok,$$(filter %.c,$$(C_FILES)))
 
+# How far the analyser follows each function. Its own default, 225000, takes five times as long.
+ANALYSER_NODES ?= 20000
+
 # The object stands for the headers, so a file is checked again only if it or they changed.
 $(BUILD)/tidy/%.ok: %.c $(BUILD)/obj/%.o .clang-tidy
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(SOURCE_FLAGS) >$@ 2>&1 || { cat $@; false; }
+	@clang-tidy --quiet $< -- $(SOURCE_FLAGS) -Xclang -analyzer-config \
+		-Xclang max-nodes=$(ANALYSER_NODES) >$@ 2>&1 || { cat $@; false; }

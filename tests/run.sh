@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs the test programs and scripts that it is given, TEST_JOBS at a time, shows the output of
 # those that fail, and adds up their cases. Both kinds report in the Test Anything Protocol.
+# TEST_RUNNER names a program to run each one with.
 set -u
 
 export PATH="$BUILD/bin:$BUILD/tests/tools:$PATH" CMOCKA_MESSAGE_OUTPUT=TAP
@@ -13,7 +14,7 @@ trap 'rm -rf "$folder"' EXIT
 # run_one FOLDER TEST: prints the verdict and appends the two counts to FOLDER/counts.
 run_one() {
     local test=$2 log=$1/$BASHPID status good bad
-    timeout --kill-after=10 "${TEST_TIMEOUT:-300}" "$test" >"$log" 2>&1 </dev/null
+    timeout --kill-after=10 "${TEST_TIMEOUT:-300}" "${TEST_RUNNER:-env}" "$test" >"$log" 2>&1 </dev/null
     status=$?
     good=$(grep -ac '^ok [0-9]' "$log")
     bad=$(grep -ac '^not ok [0-9]' "$log")

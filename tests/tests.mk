@@ -54,7 +54,7 @@ fuzz:
 		SANITIZE=address,undefined,fuzzer-no-link fuzz-targets
 
 fuzz-targets: $(FUZZ_TARGETS)
-	@tests/fuzz/run.sh $^
+	@TEST_RUNNER=tests/fuzz/run.sh TEST_TIMEOUT=0 $(RUN_TESTS) $^
 
 $(BUILD)/tests/fuzz/%: $(BUILD)/obj/tests/fuzz/%.o $(PARTS:%=$(BUILD)/lib/%.a) $(BUILD)/lib/common.a
 	@mkdir -p $(@D)
