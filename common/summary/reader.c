@@ -25,7 +25,7 @@ typedef struct {
 } Batch;
 
 struct SummaryReader {
-    /* While there is a ahead, these belong to its thread. */
+    /* While it reads ahead, these belong to its thread. */
     const char *name;
     RecordStream stream;
     uint32_t crc; /* of the summary's records before the current one */
