@@ -40,12 +40,13 @@ claim() {
     touch ".tspipe/made/$1"
 }
 
-# Prints the files that hold results. What is passed over is named only when that changes.
+# list_results SOURCE PREFIX: prints the files that hold results, leaving out our own files with
+# that prefix. What is passed over is named only when that changes.
 list_results() {
     local flags status=0
     split flags REDUCE_FLAGS
-    "$BIN/ts-reduce" --list "${flags[@]}" --skip={merged.tsh,tspipe.mk,Makefile} \
-        --skip={report.txt,report.json,report.html,index.html} -- "$1" 2>.tspipe/notices.new || status=$?
+    "$BIN/ts-reduce" --list "${flags[@]}" --skip="$2"{merged.tsh,tspipe.mk,Makefile} \
+        --skip="$2"{report.txt,report.json,report.html,index.html} -- "$1" 2>.tspipe/notices.new || status=$?
     if ((status != 0)) || ! cmp -s .tspipe/notices{.new,}; then cat .tspipe/notices.new >&2; fi
     mv .tspipe/notices{.new,}
     return $status

@@ -47,7 +47,7 @@ remove_stale_summaries() {
 
 plan_one() {
     local settings
-    list_results "${TSPIPE_SOURCE:-.}" >.tspipe/results.list
+    list_results "${TSPIPE_SOURCE:-.}" ./ >.tspipe/results.list
     [[ -s .tspipe/results.list ]] || fail "there are no result files in $PWD"
     mkdir -p .tspipe/summaries
     : >.tspipe/branches.list

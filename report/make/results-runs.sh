@@ -12,7 +12,7 @@ has_own_makefile() {
 
 list_runs() {
     local folder
-    list_results . | cut -d / -f 2
+    list_results . '' | cut -d / -f 2
     # Its own settings may be what makes a run's files readable.
     for folder in */; do
         if [[ -e $folder/tspipe.mk ]] || has_own_makefile "./$folder"; then echo "${folder%/}"; fi

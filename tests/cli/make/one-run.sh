@@ -31,7 +31,7 @@ REPORTS='report.html report.json report.txt'
 test_reports_on_every_format_and_passes_over_the_rest() {
     start_run
     mkdir run/more
-    results 3 --xml >run/more/results.xml
+    results 3 --xml >run/more/report.txt
     results 4 >packed.jtl
     echo 'INFO o.a.j.JMeter: starting' | tee run/jmeter.log >notes.txt
     tar -czf run/worker4.tgz packed.jtl notes.txt
@@ -50,6 +50,7 @@ test_redoes_only_what_a_file_affects() {
     start_run
     assert_steps "'worker 1.jtl' 'worker2.jtl.gz' merged.tsh $REPORTS"
     assert_steps ''
+    assert_equal '' "$(<stderr)"
     results 3 >run/worker3.jtl
     assert_steps "'worker3.jtl' merged.tsh $REPORTS"
     results 4 >'run/worker 1.jtl'
