@@ -3,7 +3,7 @@
 
 files = $(call chosen,$(sort $(shell find $(PARTS) common tests docs .make .ci -name '$1')))
 C_FILES = $(call files,*.[ch])
-SHELL_FILES = $(call files,*.sh) $(call files,*.bash) $(call chosen,.ci/run)
+SHELL_FILES = $(strip $(call files,*.sh) $(call files,*.bash) $(call chosen,.ci/run))
 PYTHON_FILES = $(call files,*.py)
 SCRIPT_FILES = $(call files,*.js)
 STYLE_FILES = $(call files,*.css)

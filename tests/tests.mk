@@ -4,7 +4,7 @@
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*/*.c))
 TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
 CLI_TESTS := $(wildcard tests/cli/*/*.sh)
-chosen = $(if $(ONLY),$(foreach test,$1,$(if $(findstring $(ONLY),$(test)),$(test))),$1)
+chosen = $(strip $(foreach test,$1,$(if $(findstring $(or $(ONLY),/),$(test)),$(test))))
 
 RUN_TESTS = BUILD='$(abspath $(BUILD))' tests/run.sh
 

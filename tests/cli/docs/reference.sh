@@ -36,11 +36,11 @@ test_every_link_leads_to_a_file() {
 test_man_pages_have_a_name_and_no_faults() {
     local page
     for page in "${PROGRAMS[@]}" summary-format; do
-        "$ROOT/.make/man-page.sh" "$page.1" 1.0 "$ROOT/docs/$page.md" >"$page.1"
-        MANWIDTH=80 assert_exit 0 man --warnings -l "$page.1"
+        "$ROOT/.make/man-page.sh" "$page.1" 1.0 "$ROOT/docs/$page.md" >page.1
+        MANWIDTH=80 assert_exit 0 man --warnings -l page.1
         assert_equal '' "$(<stderr)"
         assert_contains stdout SYNOPSIS
-        lexgrog "$page.1" | grep -q "\"$page - [a-z]"
+        lexgrog page.1 | grep -q "\"$page - [a-z]"
     done
 }
 
