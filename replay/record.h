@@ -24,7 +24,7 @@ typedef enum {
     FRAME_READY,   /* loaders; slots */
     FRAME_FAILED,  /* an exit status; text: the cause */
     FRAME_PONG,    /* the time in the ping; the sender's time */
-    FRAME_STOPPED, /* CPU time of the busiest process */
+    FRAME_STOPPED, /* time for which the busiest process worked */
 } FrameType;
 
 typedef struct {

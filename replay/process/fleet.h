@@ -22,6 +22,6 @@ const Error *fleet_failure(const Fleet *fleet);
 void fleet_drain(Fleet *fleet);
 /* Ends the processes at once, and cancels what they had. */
 void fleet_abandon(Fleet *fleet);
-/* Returns the CPU time of the busiest process. */
+/* Returns the time for which the busiest process worked. */
 int64_t fleet_stop(Fleet *fleet);
 void fleet_free(Fleet *fleet);

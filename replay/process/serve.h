@@ -9,7 +9,7 @@ void serve(Channel *control);
 /* Returns the exit status. */
 int serve_standard_streams(void);
 
-/* The two roles. Each says when it is ready, and yields the CPU time of its busiest process. */
+/* The two roles. Each says when it is ready, and yields how long its busiest process worked. */
 MUST_CHECK bool serve_loader(Uplink *uplink, const GroupPlan *group, uint64_t seed, int64_t *cpu_ns,
                              Error *error);
 MUST_CHECK bool serve_host(Uplink *uplink, GroupPlan *group, uint64_t seed, int64_t *cpu_ns,

@@ -11,6 +11,7 @@ typedef struct {
     Uplink *uplink;
     Slots *slots;
     int64_t send_by_ns;
+    int64_t busy_ns; /* outside the waits: unlike CPU time, this counts having to share a core */
 } Station;
 
 static void accept_request(void *slots, const RequestRecord *request)
@@ -39,6 +40,7 @@ static void run(Station *station, bool spins)
     Slots *slots = station->slots;
     Poller poller = {0};
     for (;;) {
+        const int64_t woken_ns = clock_now_ns();
         uplink_receive(uplink, accept_request, slots);
         if (uplink->is_stopping)
             break;
@@ -52,6 +54,7 @@ static void run(Station *station, bool spins)
             wake_ns = MIN(wake_ns, slots_next_start_ns(slots) - SPIN_NS);
         if (slots_descriptor(slots) >= 0)
             poller_add(&poller, slots_descriptor(slots), POLLIN, NULL);
+        station->busy_ns += clock_now_ns() - woken_ns;
         uplink_wait(uplink, &poller, wake_ns);
     }
     poller_free(&poller);
@@ -75,10 +78,9 @@ bool serve_loader(Uplink *uplink, const GroupPlan *group, uint64_t seed, int64_t
     if (!slots_open(&station.slots, &setup, error))
         return false;
     uplink_send_ready(uplink, 1, group->slot_count);
-    const int64_t cpu_before_ns = clock_read_ns(CLOCK_THREAD_CPUTIME_ID);
     run(&station, group->spins);
     /* Spinning is busy by design, and says nothing about the load. */
-    *cpu_ns = group->spins ? 0 : clock_read_ns(CLOCK_THREAD_CPUTIME_ID) - cpu_before_ns;
+    *cpu_ns = group->spins ? 0 : station.busy_ns;
     slots_close(station.slots);
     return true;
 }

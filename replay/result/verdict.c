@@ -42,14 +42,20 @@ static void blame(Buffer *out, Limit limit, const Account *account, const RunFac
         buffer_append(out, text_of(causes[limit]));
 }
 
-static Limit commonest_cause(const Account *account)
+static bool is_out_of_cpu(const RunFacts *facts)
+{
+    return (double)facts->cpu_ns > BUSY_SHARE * (double)facts->length_ns;
+}
+
+static Limit commonest_cause(const Account *account, const RunFacts *facts)
 {
     Limit commonest = LIMIT_SLOTS;
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
         if (account->late[limit] > account->late[commonest])
             commonest = limit;
     }
-    return commonest;
+    /* A loader that is short of CPU is slow to empty its slots, however quick the target. */
+    return commonest == LIMIT_SLOTS && is_out_of_cpu(facts) ? LIMIT_CPU : commonest;
 }
 
 /* With no schedule to fall behind, it is what took up the time. */
@@ -59,7 +65,7 @@ static Limit flat_out_cause(const Account *account, const RunFacts *facts)
     const double held_ns = account->calm.sum_ns + account->crowded.sum_ns;
     if (facts->is_simulated)
         return LIMIT_SLOTS;
-    if ((double)facts->cpu_ns > BUSY_SHARE * length_ns)
+    if (is_out_of_cpu(facts))
         return LIMIT_CPU;
     for (Limit limit = LIMIT_OUTPUT; limit <= LIMIT_TRACE; limit++) {
         if ((double)account->stalled_ns[limit] > STALLED_SHARE * length_ns)
@@ -87,7 +93,7 @@ static void judge_schedule(Buffer *out, const Account *account, const RunFacts *
                   account->scheduled, (int)(LATE_NS / NS_PER_MS),
                   has_unrun ? " or not at all" : "");
     if (!is_noise)
-        blame(out, commonest_cause(account), account, facts);
+        blame(out, commonest_cause(account, facts), account, facts);
 }
 
 void verdict_append(Buffer *out, const Account *account, const RunFacts *facts)

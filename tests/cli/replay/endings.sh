@@ -176,6 +176,13 @@ test_too_few_descriptors_is_a_clear_error() {
     assert_equal '' "$(ls -A private)"
 }
 
+test_too_little_memory_is_a_clear_error() {
+    # A sanitizer's shadow memory fits under no limit.
+    (ulimit -v 100000 && ts-replay --version) >/dev/null 2>&1 || return 0
+    assert_exit 1 bash -c 'ulimit -v 100000; exec ts-replay --users 10000000'
+    assert_contains stderr 'out of memory'
+}
+
 test_no_room_for_named_pipes_names_the_way_out() {
     TMPDIR=/nonexistent assert_exit 1 ts-replay --rate 1
     assert_contains stderr 'set TMPDIR, or use --channel socket'

@@ -44,6 +44,9 @@ static void each_cause_of_lateness_is_named(void **state)
     add(100, 0, 10, 0, 0);
     add(50, 20, 90, 0, crowding);
     assert_verdict(0, "the limit was the target: its mean time rose from 10.0ms to 90.0ms");
+    add(100, 0, 10, 0, 0);
+    add(50, 20, 90, 0, crowding);
+    assert_verdict(950, "the limit was ts-replay's own CPU");
     add(50, 20, 10, REQUEST_WAITED_FOR_SESSION, 0);
     assert_verdict(0, "(--sessions)");
     account_add_stall(&account, LIMIT_OUTPUT, 0, 2 * NS_PER_S);
