@@ -13,7 +13,8 @@ gzip -9n "$root"/usr/share/man/man*/*
 # dpkg-shlibdeps insists on a source package around it.
 mkdir "$root/debian" "$root/DEBIAN"
 touch "$root/debian/control"
-libraries=$(cd "$root" && dpkg-shlibdeps -O --warnings=0 usr/bin/* "$all_libraries")
+cp "$all_libraries" "$root/debian/all"
+libraries=$(cd "$root" && dpkg-shlibdeps -O --warnings=0 "$root"/{usr/bin/*,debian/all})
 rm -r "$root/debian"
 
 cat >"$root/DEBIAN/control" <<END
