@@ -43,6 +43,7 @@ test_few_windows_get_a_suggestion() {
     rows 0 150 | summarise enough.tsh -i 2s
     page enough.tsh
     assert_lacks words 'finer charts'
+    assert_contains words 'Zero throughout'
 }
 
 test_the_charts_against_load_cover_the_run_unless_asked() {

@@ -141,6 +141,17 @@ static void draw_lines(Html *html, const Chart *chart, const Scale *scale)
     canvas_close(html);
 }
 
+static bool is_all_zero(const Chart *chart)
+{
+    for (const Plot *plot = chart->plots; plot < chart->plots + chart->plot_count; plot++) {
+        for (size_t stop = 0; stop < plot->axis->stop_count; stop++) {
+            if (plot->values[stop] > 0)
+                return false;
+        }
+    }
+    return true;
+}
+
 void chart_draw(Html *html, const Chart *chart)
 {
     if (!chart->plot_count)
@@ -161,6 +172,9 @@ void chart_draw(Html *html, const Chart *chart)
         frame_rule(html, scale_place(&scale, scale.ticks[i]),
                    spell_tick(scale.ticks[i], first->unit).text);
     draw_lines(html, chart, &scale);
+    if (is_all_zero(chart))
+        html_put(html,
+                 "<text x=50% y=50% dy=4 font-size=13 text-anchor=middle>Zero throughout</text>");
     for (size_t i = 0; i < chart->plot_count; i++)
         write_hover_values(html, &chart->plots[i]);
     frame_close(html, first->axis);
