@@ -25,6 +25,6 @@ duel '1,000 of those (500 MB)' 'ts-merge thousand/*' cksum 'cksum thousand/*'
 duel 'the same on all cores' 'ts-merge thousand/*' 'one core' 'ts-merge -j 1 thousand/*'
 cmp "$(output_of 'the same on all cores')" "$(output_of 'one core')"
 duel 'the same from a pipe' 'cat thousand/* | ts-merge' cksum 'cat thousand/* | cksum'
-duel '100 with 20,000 labels (660 MB)' 'ts-merge wide/*' cksum 'cksum wide/*'
+duel '100 with 20,000 labels (470 MB)' 'ts-merge wide/*' cksum 'cksum wide/*'
 duel '2 days of 10 s windows, 200 labels (290 MB)' 'ts-merge day.tsh day.tsh' cksum 'cksum day.tsh day.tsh'
 duel 'one such day to 5 min windows' 'ts-merge -i 5m day.tsh' cksum 'cksum day.tsh'

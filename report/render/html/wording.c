@@ -60,7 +60,7 @@ NumberText spell_tick(double value, Unit unit)
                                        {1e9, "G"}, {1e12, "T"}, {0, NULL}};
     const bool is_time = unit == UNIT_MS || unit == UNIT_MEAN_MS;
     const Multiple *multiple = is_time ? times : unit == UNIT_PERCENT ? percents : amounts;
-    while (multiple[1].size && value >= multiple[1].size)
+    while (multiple[1].size > 0 && value >= multiple[1].size)
         multiple++;
     NumberText tick = {0};
     tick.size = (uint8_t)snprintf(tick.text, sizeof tick.text, "%.12g%s", value / multiple->size,
