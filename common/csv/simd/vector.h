@@ -40,13 +40,6 @@ KERNEL_PART uint64_t prefix_xor_by_shifts(uint64_t bits)
     return bits;
 }
 
-KERNEL_PART uint64_t load_word(const char *at)
-{
-    uint64_t word;
-    memcpy(&word, at, sizeof word);
-    return word;
-}
-
 KERNEL_PART Words load_words(const void *at)
 {
     Words words;
