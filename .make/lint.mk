@@ -7,7 +7,7 @@ SHELL_FILES = $(strip $(call files,*.sh) $(call files,*.bash) $(call chosen,.ci/
 PYTHON_FILES = $(call files,*.py)
 SCRIPT_FILES = $(call files,*.js)
 STYLE_FILES = $(call files,*.css)
-LINTERS := lint-layout lint-shell lint-python lint-script lint-style lint-c
+LINTERS := lint-layout lint-shell lint-python lint-script lint-style lint-c lint-names
 
 .PHONY: lint format $(LINTERS)
 
@@ -35,6 +35,12 @@ lint-style:
 	@$(if $(STYLE_FILES),node .make/lint-css.js $(STYLE_FILES))
 
 lint-c: $$(patsubst %.c,$(BUILD)/tidy/%.ok,$$(filter %.c,$$(C_FILES)))
+
+# A program is linked from two archives, so the linker would silently take one of two namesakes.
+lint-names: $(PARTS:%=$(BUILD)/lib/%.a) $(BUILD)/lib/common.a
+	@for part in $(PARTS); do nm --defined-only --extern-only --format=just-symbols \
+		$(BUILD)/lib/$$part.a $(BUILD)/lib/common.a | grep -v -e ':$$' -e '^$$' | sort | uniq -d; \
+	done | { ! grep . || { echo 'These names are defined twice.' >&2; false; }; }
 
 # How far the analyser follows each function. Its own default, 225000, takes five times as long.
 ANALYSER_NODES ?= 20000

@@ -11,10 +11,10 @@ KERNEL_PART Words gather(const char *text, const uint16_t *next, size_t stride, 
 {
     const char *base = text - 1 - distance;
 #if VECTOR_SIZE == 32
-    return (Words){load_word(base + next[0]), load_word(base + next[stride]),
-                   load_word(base + next[2 * stride]), load_word(base + next[3 * stride])};
+    return (Words){word_load(base + next[0]), word_load(base + next[stride]),
+                   word_load(base + next[2 * stride]), word_load(base + next[3 * stride])};
 #else
-    return (Words){load_word(base + next[0]), load_word(base + next[stride])};
+    return (Words){word_load(base + next[0]), word_load(base + next[stride])};
 #endif
 }
 

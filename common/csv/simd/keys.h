@@ -15,7 +15,7 @@ KERNEL_PART Text span_text(const char *text, const uint16_t *starts, KeySpan spa
     const char *end = text + starts[span.end_column] - 1;
     if (span.drops_last_number) {
         end -= end[-1] == '"';
-        const uint64_t digits = load_word(end - 8) ^ EVERY_BYTE('0');
+        const uint64_t digits = word_load(end - 8) ^ EVERY_BYTE('0');
         /* A carry can only make a digit look like none, which keeps it in the key. */
         const uint64_t others = ((digits + EVERY_BYTE(0x76)) | digits) & EVERY_BYTE(0x80);
         end -= (unsigned)__builtin_clzll(others | 0x80) / 8;
