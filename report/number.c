@@ -185,7 +185,9 @@ NumberText number_duration(int64_t duration_us)
 
 NumberText number_runtime(int64_t runtime_us, NumberStyle style)
 {
-    return style == NUMBER_PRECISE || runtime_us % US_PER_S == 0
-               ? number_seconds(runtime_us)
-               : number_format(seconds_of(runtime_us), UNIT_MEAN_MS, NUMBER_BRIEF);
+    if (style == NUMBER_PRECISE)
+        return number_seconds(runtime_us);
+    NumberText number = {0};
+    const Digits digits = runtime_us < US_PER_S ? (Digits){0, 3, 3} : (Digits){0, 1, 1};
+    return *end_at(&number, put_value(number.text, seconds_of(runtime_us), digits));
 }

@@ -54,6 +54,10 @@ static void counts_durations_and_changes(void **state)
     assert_string_equal(number_duration(71847 * US_PER_MS).text, "71.8s");
     assert_string_equal(number_duration(725 * US_PER_S).text, "12m05s");
     assert_string_equal(number_duration(8 * 86400 * US_PER_S).text, "8d");
+    assert_string_equal(number_runtime(2 * US_PER_S, NUMBER_BRIEF).text, "2");
+    assert_string_equal(number_runtime(2004 * US_PER_MS, NUMBER_BRIEF).text, "2");
+    assert_string_equal(number_runtime(71847 * US_PER_MS, NUMBER_BRIEF).text, "71.8");
+    assert_string_equal(number_runtime(25 * US_PER_MS, NUMBER_BRIEF).text, "0.025");
     assert_string_equal(number_change(7.54).text, "+7.5%");
     assert_string_equal(number_change(-0.031).text, "-0.03%");
     assert_string_equal(number_change(INFINITY).text, "from 0");
