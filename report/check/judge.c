@@ -240,6 +240,25 @@ static void record(Judge *judge, Report *report, const Check *check, Text label,
     judge->finding.size = 0;
 }
 
+/* A label that the run has lost has a rate of 0, and its other figures cannot be known. */
+static void judge_gone_labels(Judge *judge, Report *report, const Check *check)
+{
+    const CellSet *old_cells = cells_for(&judge->before, check);
+    const FigureKind kind = check->figure.kind;
+    const Cell nothing = {.span = SPAN_EMPTY};
+    for (size_t i = 0; i < old_cells->count; i++) {
+        const Cell *old = old_cells->labels[i];
+        if (cells_find(cells_for(&judge->now, check), old->label))
+            continue;
+        Outcome outcome = {VERDICT_UNSURE, NAN};
+        if (kind == FIGURE_TPS || kind == FIGURE_REQUESTS)
+            outcome = judge_both_ways(judge, check, old, &nothing);
+        else
+            buffer_append(&judge->finding, TEXT("no data: only the baseline has this label"));
+        record(judge, report, check, old->label, outcome);
+    }
+}
+
 static void judge_check(Judge *judge, Report *report, const Check *check)
 {
     if (check->subject > SUBJECT_EACH_LABEL) {
@@ -253,6 +272,8 @@ static void judge_check(Judge *judge, Report *report, const Check *check)
     for (size_t place = targets.first; place < targets.end; place++)
         record(judge, report, check, target_cell(cells, place)->label,
                judge_target(judge, check, place));
+    if (check->is_relative && check->subject == SUBJECT_EACH_LABEL)
+        judge_gone_labels(judge, report, check);
 }
 
 void checks_judge(Report *report, Watch *watch)

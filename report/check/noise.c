@@ -93,7 +93,7 @@ Confidence noise_confidence(Meter *meter, const Basis *basis, const Cell *cell, 
     case FIGURE_TPS:
     case FIGURE_RECEIVED_KB_S:
     case FIGURE_SENT_KB_S:
-        return of_count(requests, value / requests);
+        return of_count(requests, requests > 0 ? value / requests : 1 / seconds_of(runtime_us));
     case FIGURE_ERROR_PERCENT:
         return of_share(value / 100, requests, 100);
     case FIGURE_APDEX:

@@ -127,6 +127,15 @@ test_the_baseline_shows_changes_and_labels_that_came_or_went() {
     assert_exit 1 ts-report new.tsh --baseline missing.tsh
 }
 
+test_a_label_that_is_gone_does_not_escape_a_check_on_each_label() {
+    { rows 0 50 label=kept && rows 0 50 label=gone && rows 0 1 label=rare; } | summarise old.tsh
+    rows 0 50 label=kept | summarise new.tsh
+    assert_exit 3 ts-report new.tsh --baseline old.tsh --check '*:tps>-5%' --check '*:median<+5%'
+    assert_contains stdout '[FAIL] gone:tps>-5%: 1.018 -> 0.0 (-100%)'
+    assert_contains stdout '[UNSURE] rare:tps>-5%'
+    assert_contains stdout '[UNSURE] gone:median<+5%: no data: only the baseline has this label'
+}
+
 test_a_failed_check_still_writes_the_report_and_tells_the_log() {
     steady | summarise a.tsh
     assert_exit 3 ts-report a.tsh --check 'p95<1ms' -o report.json
