@@ -93,6 +93,7 @@ static bool keep_peak(MergePlan *plan, uint32_t threads, Error *error)
     if (!is_found)
         return false;
     plan->keep = peak.range;
+    plan->header.is_peak_only = true;
     if (peak.is_reached_again)
         notice("a later period, from %s, reaches %" PRIu32 " threads again, and is left out",
                timestamp_format(peak.again_us).text, threads);
@@ -114,6 +115,7 @@ bool plan_merge(MergePlan *plan, PartList *parts, const MergeSettings *settings,
     for (Part *part = parts->items; part < parts->items + parts->count; part++) {
         summary_header_move(&part->header, header->interval_us, part->shift_us);
         workers_move(&header->workers, &part->header.workers);
+        header->is_peak_only |= part->header.is_peak_only;
     }
     if (settings->is_same_worker)
         workers_join_pieces(&header->workers, header->interval_us);

@@ -15,7 +15,6 @@ typedef struct {
     const MergePlan *plan;
     MergeLimits limits;
     bool may_stop;
-    atomic_bool has_dropped_undated;
     Progress progress;
     FILE **temporaries; /* by thread */
 
@@ -54,8 +53,6 @@ static bool copy_windows(Tree *tree, const MergeInput *inputs, size_t count, Sum
     }
     if (count == tree->parts->count)
         progress_finish(&tree->progress); /* before the trailer lets the next stage print */
-    if (summary_merge_dropped_undated(merge))
-        tree->has_dropped_undated = true;
     summary_merge_free(merge);
     return is_good;
 }
@@ -169,8 +166,6 @@ bool tree_merge(const PartList *parts, const MergePlan *plan, MergeLimits limits
     }
     is_good = is_good && write_result(&tree, out, out_name, error);
     progress_finish(&tree.progress);
-    if (is_good && tree.has_dropped_undated)
-        notice("undated samples (stamped 0) belong to no period, so -t leaves them out");
     parts_free(&level);
     for (size_t i = 0; i < limits.threads; i++) {
         if (tree.temporaries[i])

@@ -68,7 +68,8 @@ static bool write_summary(const ReduceSettings *settings, Harvest *harvest, Wind
     if (settings->same_worker)
         workers_join_pieces(&harvest->workers, settings->interval_us);
     workers_sort(&harvest->workers);
-    const SummaryHeader header = {settings->interval_us, settings->metric, harvest->workers};
+    const SummaryHeader header = {settings->interval_us, settings->metric,
+                                  .workers = harvest->workers};
     SummaryWriter writer;
     const bool is_good =
         summary_write_header(&writer, output->stream, output->name, &header, error) &&

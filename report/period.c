@@ -86,6 +86,8 @@ bool period_select(Period *period, Feed *feed, const Selection *selection, Error
     if (selection->run && !select_run(period, &span, feed, selection->run, error))
         return false;
     period->range = period->run;
+    if (feed->header.is_peak_only) /* as -t does, leave out the undated window */
+        period->range.from_us = MAX(period->range.from_us, 0);
     if ((selection->from.kind || selection->to.kind) &&
         !select_edges(period, span, feed, selection, error))
         return false;

@@ -44,7 +44,8 @@ bool header_decode(const msgpack_object *record, SummaryHeader *header, Error *e
                          "the summary has format version %" PRIu64
                          ", and this release reads up to %d; upgrade tspipe",
                          version, SUMMARY_VERSION);
-    if (!has_version ||
+    const msgpack_object *peak_only = unpack_member(record, "peak_only");
+    if (!has_version || (peak_only && !unpack_bool(peak_only, &header->is_peak_only)) ||
         !unpack_at_most(unpack_member(record, "interval_us"), INSTANT_LIMIT_US,
                         &header->interval_us) ||
         !header->interval_us || header->interval_us % US_PER_MS ||

@@ -14,7 +14,6 @@ struct SummaryMerge {
     int64_t interval_us;
     TimeRange keep;
     bool has_lent_first; /* the last result was the first input's own window */
-    bool has_dropped_undated;
     WindowSum *sum;
     LIST(Cell) shifted;
     Window result;
@@ -48,9 +47,8 @@ static bool read_kept_window(SummaryMerge *merge, Head *head, Error *error)
         const bool is_dated = head->window->start_us != WINDOW_UNDATED;
         const int64_t start_us = head->window->start_us + (is_dated ? head->input.shift_us : 0);
         head->start_us = is_dated ? window_start_of(start_us, merge->interval_us) : start_us;
-        if (time_range_has(merge->keep, start_us))
+        if (!is_dated || time_range_has(merge->keep, start_us))
             return true;
-        merge->has_dropped_undated |= !is_dated;
     }
     return false;
 }
@@ -132,11 +130,6 @@ bool summary_merge_next(SummaryMerge *merge, const Window **window, Error *error
     merge->result = window_sum_drain(merge->sum, start_us);
     *window = &merge->result;
     return true;
-}
-
-bool summary_merge_dropped_undated(const SummaryMerge *merge)
-{
-    return merge->has_dropped_undated;
 }
 
 void summary_header_move(SummaryHeader *header, int64_t interval_us, int64_t shift_us)

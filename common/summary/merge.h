@@ -13,14 +13,13 @@ typedef struct {
 
 typedef struct SummaryMerge SummaryMerge;
 
-/* Windows that start outside `keep`, once shifted, are read and dropped. */
+/* Dated windows that start outside `keep`, once shifted, are read and dropped. */
 SummaryMerge *summary_merge_new(const MergeInput *inputs, size_t count, int64_t interval_us,
                                 TimeRange keep);
 void summary_merge_free(SummaryMerge *merge);
 
 /* The next window, valid until the next call; null once every trailer has been checked. */
 MUST_CHECK bool summary_merge_next(SummaryMerge *merge, const Window **window, Error *error);
-bool summary_merge_dropped_undated(const SummaryMerge *merge);
 
 /* Does to a header what the merge does to the windows of its summary. */
 void summary_header_move(SummaryHeader *header, int64_t interval_us, int64_t shift_us);

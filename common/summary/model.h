@@ -118,6 +118,7 @@ typedef struct {
     int64_t interval_us; /* the length of a window: whole milliseconds */
     Metric metric;
     WorkerList workers; /* in the order of workers_sort */
+    bool is_peak_only;  /* the dated windows are those of a peak period; the undated one is whole */
 } SummaryHeader;
 
 typedef enum {

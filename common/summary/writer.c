@@ -45,13 +45,17 @@ bool summary_write_header(SummaryWriter *writer, FILE *stream, const char *name,
 {
     *writer = (SummaryWriter){.stream = stream, .name = name};
     Buffer *out = &writer->pending;
-    pack_map(out, 5);
+    pack_map(out, 5 + header->is_peak_only);
     pack_key(out, "format");
     pack_text(out, TEXT(SUMMARY_FORMAT_NAME));
     pack_key(out, "interval_us");
     pack_uint(out, (uint64_t)header->interval_us);
     pack_key(out, "metric");
     pack_text(out, text_of(metric_name(header->metric)));
+    if (header->is_peak_only) {
+        pack_key(out, "peak_only");
+        pack_bool(out, true);
+    }
     pack_key(out, "version");
     pack_uint(out, SUMMARY_VERSION);
     pack_key(out, "workers");

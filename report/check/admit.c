@@ -18,16 +18,11 @@ static bool suggest_interval(const Report *report, int64_t length_us, Error *err
                        duration_format(interval_us).text);
 }
 
-/* `ts-merge -t` leaves fewer samples in the windows than the workers had. */
 static bool was_cut(const Report *report)
 {
     const Selection *selection = &report->settings->selection;
-    const WorkerList *workers = &report->feed->header.workers;
-    uint64_t samples = 0;
-    for (size_t i = 0; i < workers->count; i++)
-        samples = add_saturating(samples, workers->items[i].samples);
     return selection->threads || selection->from.kind || selection->to.kind ||
-           samples > report->survey.samples;
+           report->feed->header.is_peak_only;
 }
 
 static bool has_enough_windows(const Report *report, Error *error)

@@ -27,8 +27,28 @@ test_the_peak_says_what_it_leaves_out() {
     { ramp && rows 100 120 threads=10 && rows 0 3 undated=1; } | summarise a.tsh -i 10s
     assert_exit 0 ts-merge -t 10 a.tsh
     assert_contains stderr 'a later period, from 2023-11-14T23:01:40Z, reaches 10 threads'
-    assert_contains stderr 'undated samples'
     assert_equal 60 "$(figures .summary.samples stdout)"
+}
+
+test_error_checks_on_the_peak_still_count_undated_failures() {
+    local load checks=(--format json --check 'error_percent<1' --check '*:errors=0')
+    rows 0 60 threads=10 >level.rows
+    ramp >ramp.rows
+    for load in level.rows ramp.rows; do
+        { cat "$load" && rows 0 20 undated=1 ok=false && rows 0 3 undated=1; } | summarise a.tsh -i 10s
+        assert_exit 3 ts-report -t 10 "${checks[@]}" a.tsh
+        mv stdout whole.json
+        ts-merge -t 10 a.tsh | ts-merge >peak.tsh
+        assert_exit 3 ts-report "${checks[@]}" peak.tsh
+        diff whole.json stdout
+        assert_equal '[60,25]' "$(jq -c '[.summary.samples, .checks[0].value]' stdout)"
+    done
+}
+
+test_checks_on_a_peak_of_a_few_windows_are_refused() {
+    rows 0 100 threads=10 | summarise a.tsh
+    ts-merge -t 10 a.tsh >peak.tsh
+    assert_exit 2 ts-report peak.tsh --check 'p95<1s'
 }
 
 test_window_lengths_that_do_not_divide_need_an_interval() {
