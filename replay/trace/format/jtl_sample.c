@@ -54,6 +54,8 @@ static TraceStep read_own(const Text *values, TraceEntry *entry, Error *error)
             request->method = request->path = (Text){0};
         }
     }
+    /* A replay without a target passes on requests whose method was never known. */
+    entry->lacks_method = request->path.size && !request->method.size;
     return TRACE_ENTRY;
 }
 

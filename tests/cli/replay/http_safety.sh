@@ -130,4 +130,15 @@ test_block_requests_are_not_sent() {
     assert_equal '' "$(logged request_uri)"
 }
 
+test_a_rehearsal_does_not_make_unknown_methods_safe() {
+    site_start
+    printf 'timeStamp,elapsed,label,success,URL\n1700000000000,5,pay,true,/pay\n' >jmeter.jtl
+    ts-replay jmeter.jtl --simulate >rehearsal.jtl
+    assert_exit 2 ts-replay rehearsal.jtl --target "$HTTP"
+    assert_contains stderr '--assume-get'
+    in_order rehearsal.jtl --target "$HTTP" --assume-get
+    nginx_stop
+    assert_equal 'GET /pay' "$(logged request_method request_uri)"
+}
+
 run_tests "$@"
