@@ -128,6 +128,13 @@ static Text clean_headers(Screen *screen, const TraceEntry *entry, Tally *tally)
     return buffer_text(&screen->headers);
 }
 
+/* As when the columns have other names: a whole trace would then go to the target's front page. */
+static bool is_blank(const Request *request)
+{
+    return !request->path.size && !request->body.size && !request->length &&
+           request->operation == OPERATION_NONE;
+}
+
 TraceStep screen_entry(Screen *screen, TraceEntry *entry, Tally *tally, Error *error)
 {
     const TraceSettings *settings = screen->settings;
@@ -153,6 +160,8 @@ TraceStep screen_entry(Screen *screen, TraceEntry *entry, Tally *tally, Error *e
     if (request_text_size(request) > REQUEST_TEXT_LIMIT)
         return trace_malformed(error, "the request is over the limit of %zu MB",
                                REQUEST_TEXT_LIMIT / MIB);
+    if (settings->has_effects && is_blank(request))
+        tally->counts[NOTE_BLANK]++;
     return TRACE_ENTRY;
 }
 

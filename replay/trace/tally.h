@@ -21,6 +21,7 @@ typedef enum {
     /* Replayed, but not quite as recorded: */
     NOTE_STRAGGLER,
     NOTE_HEADER_DROPPED,
+    NOTE_BLANK,
     FATE_COUNT,
 } Fate;
 

@@ -220,4 +220,13 @@ test_libcurl_is_loaded_only_for_http() {
     assert_contains stderr libcurl
 }
 
+test_a_trace_without_paths_is_pointed_out() {
+    site_start
+    printf 'time_ms,address\n0,/a\n0,/b\n' >trace.csv
+    in_order trace.csv --target "$HTTP"
+    assert_contains stderr '2 sent without a path'
+    in_order trace.csv
+    assert_lacks stderr 'without a path'
+}
+
 run_tests "$@"
