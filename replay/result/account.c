@@ -5,6 +5,8 @@
 
 #include "replay/result/verdict.h"
 
+enum { SHOWN_FAILURE_LIMIT = 200 };
+
 void account_init(Account *account)
 {
     *account = (Account){.delays = bin_counter_new()};
@@ -38,6 +40,19 @@ static Limit cause_of_delay(const Account *account, const RequestRecord *request
     return result->flags & RESULT_WAITED_FOR_SLOT ? LIMIT_SLOTS : LIMIT_CPU;
 }
 
+static void describe_failure(Buffer *out, const ResultRecord *result)
+{
+    const Text code = result_record_text(result, RESULT_CODE);
+    const Text failure = result_record_text(result, RESULT_FAILURE);
+    const Text cause = failure.size ? failure : result_record_text(result, RESULT_MESSAGE);
+    if (code.size || !result->status)
+        buffer_append(out, code.size ? text_head(code, SHOWN_FAILURE_LIMIT) : TEXT("failed"));
+    else
+        buffer_printf(out, "%u", result->status);
+    if (cause.size)
+        buffer_printf(out, ": %.*s", TEXT_ARGS(text_head(cause, SHOWN_FAILURE_LIMIT)));
+}
+
 static void add_run(Account *account, const RequestRecord *request, const ResultRecord *result)
 {
     MeanTime *service =
@@ -58,7 +73,8 @@ static void add_run(Account *account, const RequestRecord *request, const Result
 void account_add(Account *account, const RequestRecord *request, const ResultRecord *result)
 {
     const bool has_run = result->outcome <= OUTCOME_FAILED;
-    account->outcomes[result->outcome]++;
+    if (account->outcomes[result->outcome]++ == 0 && result->outcome == OUTCOME_FAILED)
+        describe_failure(&account->first_failure, result);
     if (has_run)
         add_run(account, request, result);
     if (request->flags & REQUEST_IS_IMMEDIATE)
@@ -112,6 +128,8 @@ void account_print(Account *account, const RunFacts *facts)
            account->taken + facts->skips.filtered + facts->skips.malformed, outcomes[OUTCOME_DONE],
            outcomes[OUTCOME_FAILED] + outcomes[OUTCOME_LOST], outcomes[OUTCOME_DROPPED],
            outcomes[OUTCOME_CANCELLED], facts->skips.filtered, facts->skips.malformed);
+    if (account->first_failure.size)
+        notice("the first failure was %s", buffer_string(&account->first_failure));
     if (account->other_statuses)
         notice("%" PRIu64 " of those done got another status than was recorded",
                account->other_statuses);
@@ -131,4 +149,5 @@ void account_print(Account *account, const RunFacts *facts)
 void account_free(Account *account)
 {
     bin_counter_free(account->delays);
+    buffer_free(&account->first_failure);
 }

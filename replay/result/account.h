@@ -27,6 +27,7 @@ typedef struct {
     uint64_t taken; /* from the generators */
     uint64_t outcomes[OUTCOME_COUNT];
     uint64_t other_statuses; /* successes whose status is not the recorded one */
+    Buffer first_failure;    /* its code and cause */
     uint64_t scheduled;      /* results of requests that had a time to keep */
     uint64_t late[LIMIT_COUNT];
     MeanTime calm, crowded; /* service times, by whether they kept others from a slot */

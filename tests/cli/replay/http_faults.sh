@@ -86,6 +86,10 @@ test_failed_requests_are_results_and_no_exit_status() {
     assert_equal 'disconnected 200 disconnected' "$(column_of results.csv responseCode)"
     in_order trace.csv --target "${HTTP/http/https}"
     assert_equal 'tls tls tls' "$(column_of results.csv responseCode)"
+    assert_contains stderr 'the first failure was tls: '
+    trace_of /a /status/503 /status/404 >trace.csv
+    in_order trace.csv --target "$HTTP"
+    assert_contains stderr 'the first failure was 503: server error'
 }
 
 test_a_silent_server_meets_the_timeout() {
