@@ -6,30 +6,38 @@
 
 enum { GRACE_S = 2 };
 
-static atomic_bool requested;
+static atomic_int last_signal;
 
 static void note_termination(int number)
 {
     /* timeout(1) sends it twice, so a second one is no sign of impatience. */
-    if (!atomic_exchange(&requested, true))
+    if (!atomic_exchange(&last_signal, number))
         alarm(GRACE_S);
+}
+
+/* One that is ignored, as under nohup, stays so. */
+static void defer(int number)
+{
+    if (signal(number, note_termination) == SIG_IGN)
+        signal(number, SIG_IGN);
 }
 
 void termination_defer(void)
 {
-    if (signal(SIGTERM, note_termination) == SIG_IGN)
-        signal(SIGTERM, SIG_IGN);
+    defer(SIGTERM);
+    defer(SIGHUP);
 }
 
 bool termination_requested(void)
 {
-    return atomic_load_explicit(&requested, memory_order_relaxed);
+    return atomic_load_explicit(&last_signal, memory_order_relaxed) != 0;
 }
 
 void termination_resume(void)
 {
-    if (termination_requested()) {
-        signal(SIGTERM, SIG_DFL);
-        raise(SIGTERM);
+    const int number = last_signal;
+    if (number) {
+        signal(number, SIG_DFL);
+        raise(number);
     }
 }

@@ -1,5 +1,5 @@
-/* SIGTERM, which schedulers and timeout(1) send. It is put off for two seconds at most, so that the
- * rows and the account can be completed. */
+/* SIGTERM, which schedulers and timeout(1) send, and SIGHUP, from a lost terminal. They are put off
+ * for two seconds at most, so that the rows and the account can be completed. */
 #pragma once
 
 #include "common/base.h"

@@ -89,6 +89,17 @@ test_sigterm_cancels_all_at_once_and_completes_the_account() {
     done
 }
 
+test_sighup_does_the_same() {
+    # Under nohup it is rightly ignored.
+    if [[ $(trap -p HUP) ]]; then return; fi
+    printf 'time_ms,service_ms\n0,0\n0,3600000\n' >trace.csv
+    start_replay trace.csv -n 2
+    kill -HUP "$MAIN"
+    assert_ends 129
+    assert_unfinished
+    assert_equal '200 cancelled' "$(column_of results.csv responseCode)"
+}
+
 test_a_loader_that_is_killed_fails_its_requests_and_the_run() {
     local channel
     for channel in fifo shm socket; do
