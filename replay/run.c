@@ -1,6 +1,7 @@
 #include "replay/run.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 static bool is_same_file(const struct stat *file, const char *path)
 {
@@ -29,6 +30,15 @@ static bool check_output(const Plan *plan, Error *error)
            error_usage(error, "%s is an input or the target; write the results elsewhere", path);
 }
 
+/* A forgotten trace would otherwise look like a run that hangs. */
+static bool check_input(const Plan *plan, Error *error)
+{
+    const FeedSettings *feed = &plan->generators.items[0].feed;
+    return !feed->has_trace || feed->trace.paths.count || !isatty(STDIN_FILENO) ||
+           error_usage(error, "name a trace, or generate load with --rate, --users or "
+                              "--generator benchmark");
+}
+
 static bool describe_traces(const Plan *plan, Error *error)
 {
     size_t described = 0;
@@ -45,6 +55,8 @@ static bool describe_traces(const Plan *plan, Error *error)
 
 bool run_plan(const Plan *plan, Error *error)
 {
+    if (!check_input(plan, error))
+        return false;
     if (plan->run.is_dry_run)
         return describe_traces(plan, error);
     if (!check_output(plan, error))

@@ -107,4 +107,9 @@ test_wrong_values_are_refused() {
 END
 }
 
+test_a_forgotten_trace_is_not_awaited_from_a_terminal() {
+    assert_exit 2 script -qec 'ts-replay --duration 1s' /dev/null </dev/null
+    assert_contains stdout 'name a trace, or generate load with --rate'
+}
+
 run_tests "$@"
