@@ -22,8 +22,10 @@ static void check_clock(Engine *engine, int64_t now_ns)
     if (now_ns > LONGEST_NS)
         error_set(&error, "the simulation has run past 31 years");
     else if (needs_time_to_pass(engine->plan))
-        error_set(&error, "the simulated clock stands still, as requests take no time; "
-                          "give --service");
+        error_set(&error, "the simulated clock stands still, as %s",
+                  engine->recorder.account.outcomes[OUTCOME_DROPPED]
+                      ? "users whose request is dropped ask again at once; give --think"
+                      : "requests take no time; give --service");
     else
         return;
     engine_fail(engine, &error);

@@ -87,6 +87,9 @@ bool trace_dry_run(const TraceSettings *given, uint64_t request_limit, FILE *out
         if (survey.requests == request_limit)
             break;
     }
+    const bool would_go_on = given->loops ? given->loops != settings.loops : given->should_repeat;
+    if (is_read && would_go_on && survey.requests != request_limit)
+        fputs("these figures are for one pass, which this run would repeat until its end\n", out);
     if (is_read)
         print(&survey, trace, &settings, out);
     trace_close(trace);

@@ -178,6 +178,8 @@ test_a_simulation_without_service_times_says_so() {
     assert_contains stderr 'give --service'
     assert_exit 1 ts-replay --simulate trace.csv --users 1 --duration 1s
     assert_contains stderr 'clock stands still'
+    assert_exit 1 ts-replay --simulate --users 2 --service 1s -n 1 -c 1 --overload drop --duration 1s
+    assert_contains stderr 'give --think'
 }
 
 run_tests "$@"

@@ -117,4 +117,14 @@ test_wrong_input_is_refused_with_the_way_out() {
     assert_contains stderr 'the format needs a time'
 }
 
+test_a_dry_run_says_when_it_describes_only_one_pass() {
+    printf 'time_ms\n0\n1\n' >trace.csv
+    assert_exit 0 ts-replay --dry-run trace.csv --rate 10 --requests 7
+    assert_contains stdout 'for one pass'
+    assert_exit 0 ts-replay --dry-run trace.csv --loop forever
+    assert_contains stdout 'for one pass'
+    assert_exit 0 ts-replay --dry-run trace.csv --loop 2
+    assert_lacks stdout 'for one pass'
+}
+
 run_tests "$@"
