@@ -59,18 +59,28 @@ bool option_sort(const Option *option, const char *value, void *field, Error *er
            error_usage(error, "expected label, %s", figure_names());
 }
 
+/* A bare 500 means seconds, which every request would meet. */
+static bool parse_apdex_limit(Text text, int64_t *limit_us)
+{
+    enum { LEAST_LIKE_MS = 50 };
+    uint64_t number;
+    text = text_trim(text);
+    return !(text_to_scaled(text, 1, &number) && number >= LEAST_LIKE_MS) &&
+           duration_parse(text, limit_us);
+}
+
 bool option_apdex(const Option *option, const char *value, void *field, Error *error)
 {
     enum { USUAL_TOLERANCE = 4 };
     ApdexLimits *limits = field;
     Text rest = text_of(value), first;
     text_split(&rest, ',', &first);
-    bool is_good = duration_parse(text_trim(first), &limits->satisfied_us);
+    bool is_good = parse_apdex_limit(first, &limits->satisfied_us);
     limits->tolerated_us = USUAL_TOLERANCE * limits->satisfied_us;
-    is_good = is_good && (!rest.data || duration_parse(text_trim(rest), &limits->tolerated_us));
+    is_good = is_good && (!rest.data || parse_apdex_limit(rest, &limits->tolerated_us));
     return (is_good && limits->satisfied_us > 0 && limits->satisfied_us <= limits->tolerated_us) ||
            error_usage(error, "expected the satisfying time and a longer one that is tolerated, "
-                              "such as 500ms,1500ms");
+                              "with their units, such as 500ms,1500ms");
 }
 
 bool option_check(const Option *option, const char *value, void *field, Error *error)

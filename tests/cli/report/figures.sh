@@ -45,6 +45,9 @@ test_the_wide_figures() {
     { rows 0 4 ms=500 && rows 4 6 ms=1500 && rows 6 7 ms=1501 && rows 7 8 ms=1000 ok=false; } | summarise a.tsh
     assert_equal '[0.625,495.037,2,1]' "$(figures '[.all["apdex", "stddev", "received_kb_s", "sent_kb_s"]]' a.tsh)"
     assert_equal 0.25 "$(figures .all.apdex --apdex 100ms,1s --include-errors a.tsh)"
+    assert_equal 0.25 "$(figures .all.apdex --apdex 0.1,1 a.tsh)"
+    assert_exit 2 ts-report --apdex 500,1500 a.tsh
+    assert_contains stderr 'with their units'
     ts-report --wide a.tsh >wide
     assert_contains wide '| requests | errors | min | max  | stddev | received_kb_s | sent_kb_s | apdex |'
 }
