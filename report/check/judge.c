@@ -1,5 +1,7 @@
 #include "report/check/judge.h"
 
+#include <inttypes.h>
+
 #include "common/timestamp.h"
 #include "report/check/noise.h"
 #include "report/check/target.h"
@@ -45,12 +47,15 @@ static Side side_new(const Report *report)
     return side;
 }
 
+static bool is_on_errors(const Check *check)
+{
+    return check->figure.kind == FIGURE_ERRORS || check->figure.kind == FIGURE_ERROR_PERCENT;
+}
+
 static const CellSet *cells_for(const Side *side, const Check *check)
 {
-    const FigureKind kind = check->figure.kind;
-    return (kind == FIGURE_ERRORS || kind == FIGURE_ERROR_PERCENT) && !check->for_us
-               ? &side->with_undated_failures
-               : &side->report->cells;
+    return is_on_errors(check) && !check->for_us ? &side->with_undated_failures
+                                                 : &side->report->cells;
 }
 
 static double measure(const Side *side, const Check *check, const Cell *cell, Way way)
@@ -152,11 +157,28 @@ static Outcome judge_both_ways(Judge *judge, const Check *check, const Cell *old
     return worst;
 }
 
+/* Undated failures lie in no window, so they are held to the limit over the whole period. */
+static bool undated_failures_break(Judge *judge, const Check *check, const Cell *cell,
+                                   uint64_t dated_failures)
+{
+    const CellSet *cells = &judge->now.with_undated_failures;
+    const Cell *whole =
+        cell == judge->now.report->cells.all ? cells->all : cells_find(cells, cell->label);
+    const uint64_t count = whole->failed.count - dated_failures;
+    const double value = check->figure.kind == FIGURE_ERRORS
+                             ? (double)count
+                             : 100 * (double)count / (double)cell_samples(whole);
+    if (!check_holds(check, 0) || check_holds(check, value))
+        return false;
+    buffer_printf(&judge->finding, "; undated failures alone break the limit: %" PRIu64, count);
+    return true;
+}
+
 static Outcome judge_sustained(Judge *judge, const Check *check, const Cell *cell, size_t place)
 {
     const Report *report = judge->now.report;
-    const Breach breach =
-        watch_longest(judge->watch, (size_t)(check - report->settings->checks.items), place);
+    const size_t index = (size_t)(check - report->settings->checks.items);
+    const Breach breach = watch_longest(judge->watch, index, place);
     const int64_t length_us = breach.to_us - breach.from_us;
     if (span_is_empty(cell->span)) {
         buffer_append(&judge->finding, TEXT("no data: no sample has a time"));
@@ -173,11 +195,17 @@ static Outcome judge_sustained(Judge *judge, const Check *check, const Cell *cel
     } else {
         buffer_append(&judge->finding, TEXT("never breached"));
     }
-    if (report->overview.runtime_us < check->for_us)
+    Verdict verdict = VERDICT_PASS;
+    if (report->overview.runtime_us < check->for_us) {
         buffer_printf(&judge->finding, " (the whole period is only %s)",
                       number_duration(report->overview.runtime_us).text);
-    return (Outcome){length_us >= check->for_us ? VERDICT_FAIL : VERDICT_PASS,
-                     length_us ? breach.worst : overall.value};
+        verdict = length_us ? VERDICT_UNSURE : VERDICT_PASS;
+    }
+    if (length_us >= check->for_us ||
+        (is_on_errors(check) &&
+         undated_failures_break(judge, check, cell, watch_failures(judge->watch, index, place))))
+        verdict = VERDICT_FAIL;
+    return (Outcome){verdict, length_us ? breach.worst : overall.value};
 }
 
 static Outcome judge_target(Judge *judge, const Check *check, size_t place)

@@ -6,6 +6,7 @@ typedef struct {
     int64_t judged_us; /* all before this has been looked at */
     bool is_breached;
     Breach current, longest;
+    uint64_t failures;
 } Streak;
 
 typedef struct {
@@ -107,6 +108,7 @@ void watch_add(Watch *watch, int64_t window_start_us, const CellSet *cells)
             if (!cell || !cell_samples(cell))
                 continue;
             Streak *streak = &watched->streaks[place - watched->targets.first];
+            streak->failures = add_saturating(streak->failures, cell->failed.count);
             judge_until(streak, watched->check, from_us, watched->idle_value);
             judge_until(streak, watched->check, to_us,
                         measure(watch, watched->check, cell, to_us - from_us));
@@ -122,4 +124,10 @@ Breach watch_longest(Watch *watch, size_t check_index, size_t place)
     judge_until(streak, watched->check, MIN(overview->windows.to_us, overview->span.last_end_us),
                 watched->idle_value);
     return streak->longest;
+}
+
+uint64_t watch_failures(const Watch *watch, size_t check_index, size_t place)
+{
+    const Watched *watched = &watch->checks[check_index];
+    return watched->streaks[place - watched->targets.first].failures;
 }

@@ -18,3 +18,5 @@ void watch_free(Watch *watch);
 void watch_add(Watch *watch, int64_t window_start_us, const CellSet *cells);
 /* After the last window: the longest breach of a check at one of its targets; zero if none. */
 Breach watch_longest(Watch *watch, size_t check_index, size_t place);
+/* The failures of that target in all the windows, so without the undated ones. */
+uint64_t watch_failures(const Watch *watch, size_t check_index, size_t place);

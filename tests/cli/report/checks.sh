@@ -84,6 +84,23 @@ test_only_a_sustained_breach_fails() {
     assert_contains stderr '-i 1s'
 }
 
+test_a_breach_in_a_period_too_short_to_sustain_it_is_no_pass() {
+    steady | summarise a.tsh -i 10s
+    assert_exit 0 ts-report a.tsh --check 'p95<1ms for 3m' --check 'p95<1s for 3m'
+    assert_contains stdout '[UNSURE] p95<1ms for 3m'
+    assert_contains stdout '[PASS] p95<1s for 3m'
+}
+
+test_undated_failures_cannot_hide_from_a_sustained_check() {
+    { steady && rows 0 9 label=login ok=false && rows 0 50 label=login undated=1 ok=false; } | summarise a.tsh -i 10s
+    for selection in --top=9 --threads=4; do
+        assert_exit 3 ts-report a.tsh "$selection" --check '*:error_percent<1 for 20s' --check 'error_percent<20 for 20s'
+        assert_contains stdout 'undated failures alone break the limit: 50'
+        assert_contains stdout '[FAIL] login:'
+        assert_contains stdout '1 of 3 checks failed'
+    done
+}
+
 test_a_stall_breaches_a_rate_and_the_edges_of_the_run_do_not() {
     { rows 8 60 every=100 && rows 120 181 every=100; } | summarise a.tsh -i 10s
     assert_exit 3 ts-report a.tsh --check 'tps>5 for 1m'
