@@ -22,23 +22,33 @@ report_arguments() {
     split checks CHECKS
     for check in "${checks[@]}"; do
         path=$(resolve "$TSPIPE_CHECKS_BASE" "$check")
-        if [[ -f $path ]]; then judging+=(--checks "$path"); else judging+=(--check "$check"); fi
+        if [[ -f $path ]]; then
+            judging+=(--checks "$path")
+        elif [[ $check == *[\<\>=]* ]]; then
+            judging+=(--check "$check")
+        else
+            fail "CHECKS: ${check@Q} is neither a file nor a check; a check with spaces needs quotes, as in 'p95<1s for 3m'"
+        fi
     done
 }
 
 # All that the reports depend on besides merged.tsh.
 print_report_key() {
-    local selection judging i
+    local selection judging word option=''
     report_arguments
     echo "$THREADS" >.tspipe/threads
-    printf '%s\n' "${selection[@]}" "${judging[@]}"
-    for ((i = 0; i < ${#judging[@]}; i += 2)); do
+    for word in "${selection[@]}" "${judging[@]}"; do
+        printf '%s\n' "$word"
+        if [[ $word == --*=* ]]; then option=${word%%=*} word=${word#*=}; fi
         # A run that is its own baseline depends on merged.tsh already.
-        [[ ${judging[i]} != --check && ${judging[i + 1]} != merged.tsh ]] || continue
-        cksum "${judging[i + 1]}" 2>/dev/null || true
+        if [[ $option =~ ^--(checks|baseline)$ && -f $word && $word != merged.tsh ]]; then
+            cksum -- "$word"
+        fi
+        option=$word
     done
 }
 
+# Only after a merge, so that a dry run or a mistyped setting costs no reduction.
 remove_stale_summaries() {
     find .tspipe/summaries -type f |
         awk 'FILENAME != "-" { keep[$0]; keep[$0 ".from"]; next } !($0 in keep)' \
@@ -54,7 +64,6 @@ plan_one() {
     settings="$("$BIN/ts-reduce" --version) $INTERVAL $REDUCE_FLAGS"
     stamps <.tspipe/results.list | SETTINGS=$settings LC_ALL=C awk -f "$TSPIPE_SHARE/results-plan.awk" \
         -v most_in_one_merge=$MOST_IN_ONE_MERGE >.tspipe/plan.mk
-    remove_stale_summaries
     save_if_changed .tspipe/merged.list <.tspipe/summaries.list
     print_report_key >.tspipe/report.now
     save_if_changed .tspipe/report.key <.tspipe/report.now
@@ -130,6 +139,7 @@ step_merge() {
         with_users_names "$BIN/ts-merge" --distinct --dry-run "${merging[@]}" "${leaves[@]}"
         only_errors "$BIN/ts-merge" "${merging[@]}" -o merged.tsh "${branches[@]}"
     fi
+    remove_stale_summaries
 }
 
 # A report with a failed check is still a whole report; `make check` gives the verdict.

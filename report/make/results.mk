@@ -24,7 +24,8 @@ export TSPIPE_BASELINE_BASE = $(call tspipe.base,BASELINE)
 all merged.tsh report.txt report.json report.html index.html: tspipe-update
 	@:
 
-tspipe-update:
+# With -j, `make clean all` would run both at once.
+tspipe-update: $(filter clean,$(firstword $(MAKECMDGOALS)))
 	@MAKE='$(MAKE)' "$$TSPIPE_SHARE/results.sh" update $(if $(filter-out merged.tsh,$(or $(MAKECMDGOALS),all)),all,merged)
 
 check: tspipe-update

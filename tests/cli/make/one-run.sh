@@ -79,6 +79,33 @@ END
     assert_same_as_ts_reduce -i 1s --rename '^view .*$=a <page>'
 }
 
+test_a_dry_run_or_a_mistyped_setting_costs_no_reduction() {
+    start_run
+    make -C run
+    assert_exit 0 make -C run -n INTERVAL=1s
+    assert_exit 2 make -C run INTERVAL=soon
+    assert_steps "merged.tsh $REPORTS"
+    assert_equal 4 "$(find run/.tspipe/summaries -type f | wc -l)"
+}
+
+test_files_that_the_report_flags_name_are_watched() {
+    local flags
+    start_run
+    for flags in '--checks limits' --checks=limits; do
+        echo 'p95<10s' >run/limits
+        make -C run REPORT_FLAGS="$flags"
+        echo 'p95<1ms' >run/limits
+        assert_steps "$REPORTS" REPORT_FLAGS="$flags"
+    done
+}
+
+test_clean_comes_before_a_goal_that_follows_it() {
+    start_run
+    make -C run
+    assert_steps "'worker 1.jtl' 'worker2.jtl.gz' merged.tsh $REPORTS" clean all
+    [[ -s run/report.html ]]
+}
+
 test_takes_any_file_name() {
     local name seed=10
     start_run
@@ -169,6 +196,8 @@ test_check_gives_the_verdict() {
     assert_exit 2 make -C run check
     assert_contains stderr 'nothing to check'
     assert_exit 0 make -C run check CHECKS="p95<10s 'view cart:p50<1s'"
+    assert_exit 2 make -C run check CHECKS=limits
+    assert_contains stderr "'limits' is neither a file nor a check"
     echo 'p95<1ms' >run/limits
     assert_exit 0 make -C run CHECKS=limits
     assert_contains run/report.txt FAIL
