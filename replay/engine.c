@@ -51,6 +51,13 @@ static void count_threads(Engine *engine, const Feed *own, Row *row)
     engine->in_flight -= !has_users(own);
 }
 
+static void acknowledge(Engine *engine, Feed *feed, const Ticket *ticket, int64_t end_ns)
+{
+    Ticket *next = feed_acknowledge(feed, ticket->request, end_ns);
+    if (next)
+        LIST_PUSH(&engine->released, next);
+}
+
 static void handle_result(void *context, Ticket *ticket, const ResultRecord *result)
 {
     Engine *engine = context;
@@ -58,9 +65,7 @@ static void handle_result(void *context, Ticket *ticket, const ResultRecord *res
     Row row = {.request = ticket->request, .result = result, .generator = ticket->source};
     count_threads(engine, feed, &row);
     recorder_add(&engine->recorder, &row);
-    Ticket *next = feed_acknowledge(feed, ticket->request, result->end_ns);
-    if (next)
-        LIST_PUSH(&engine->released, next);
+    acknowledge(engine, feed, ticket, result->end_ns);
     engine->has_results = true;
     if (UNLIKELY(result->flags & RESULT_ABORTS) && !engine->has_failed)
         fail_with(engine, STATUS_FAILED,
@@ -138,11 +143,27 @@ static void count_in_flight(Engine *engine, const Ticket *ticket, int64_t now_ns
         due_queue_push(&engine->not_yet_due, ticket->request->due_ns, engine);
 }
 
+/* At full speed a request is due when it starts, so one that has waited for its session until after
+ * --duration is no part of the run. */
+static bool withdraws(Engine *engine, Ticket *ticket, int64_t now_ns)
+{
+    Feed *feed = &engine->feeds[ticket->source];
+    if (!(ticket->request->flags & REQUEST_IS_IMMEDIATE) ||
+        now_ns - feed->origin_ns < feed->duration_ns)
+        return false;
+    acknowledge(engine, feed, ticket, now_ns);
+    tickets_release(&engine->tickets, ticket);
+    engine->recorder.account.taken--;
+    return true;
+}
+
 static void send_released(Engine *engine, int64_t now_ns)
 {
     /* The list grows if one of them ends at once. */
     for (size_t i = 0; i < engine->released.count; i++) {
         Ticket *ticket = engine->released.items[i];
+        if (withdraws(engine, ticket, now_ns))
+            continue;
         count_in_flight(engine, ticket, now_ns);
         if (engine->is_stopping && ticket->request->due_ns < now_ns) {
             ResultRecord result = result_record_unrun(ticket->request, OUTCOME_CANCELLED, now_ns);

@@ -35,9 +35,10 @@ static Limit cause_of_delay(const Account *account, const RequestRecord *request
         return LIMIT_OUTPUT;
     if (request->due_ns < account->stalled_until_ns[LIMIT_TRACE])
         return LIMIT_TRACE;
-    if (request->flags & REQUEST_WAITED_FOR_SESSION)
-        return LIMIT_SESSIONS;
-    return result->flags & RESULT_WAITED_FOR_SLOT ? LIMIT_SLOTS : LIMIT_CPU;
+    /* Full slots hold up a user's last request, and so the next. */
+    if (result->flags & RESULT_WAITED_FOR_SLOT)
+        return LIMIT_SLOTS;
+    return request->flags & REQUEST_WAITED_FOR_SESSION ? LIMIT_SESSIONS : LIMIT_CPU;
 }
 
 static void describe_failure(Buffer *out, const ResultRecord *result)

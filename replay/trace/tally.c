@@ -37,7 +37,7 @@ TallyLine tally_describe(const Tally *tally, Fate fate)
         [SKIP_UNDATED] = "filtered: stamped 0, so never started when recorded",
         [NOTE_STRAGGLER] = "too far out of order, and sent at once; a larger --reorder sorts more",
         [NOTE_HEADER_DROPPED] = "credential or forwarding headers dropped; see --keep-header",
-        [NOTE_BLANK] = "sent without a path, op or body, as the trace has none for them",
+        [NOTE_BLANK] = "read without a path, op or body; check the trace's columns",
     };
     TallyLine line;
     snprintf(line.text, sizeof line.text, "%" PRIu64 " %s", tally->counts[fate],

@@ -224,7 +224,7 @@ test_a_trace_without_paths_is_pointed_out() {
     site_start
     printf 'time_ms,address\n0,/a\n0,/b\n' >trace.csv
     in_order trace.csv --target "$HTTP"
-    assert_contains stderr '2 sent without a path'
+    assert_contains stderr '2 read without a path'
     in_order trace.csv
     assert_lacks stderr 'without a path'
 }

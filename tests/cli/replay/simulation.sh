@@ -170,6 +170,20 @@ test_sessions_wait_for_their_own_user_alone() {
     assert_contains stderr '(--sessions)'
 }
 
+test_sessions_at_full_speed_stop_at_the_duration() {
+    { echo time_ms,service_ms,user && printf '%s,100,ann\n' {1..500}; } >trace.csv
+    simulate trace.csv --sessions --speed max --duration 1s
+    assert_balanced results.csv stderr
+    assert_contains stderr 'read 10 = done 10 '
+    assert_equal '0 0 0 0 0 0 0 0 0 1' "$(column_of results.csv last)"
+}
+
+test_sessions_that_wait_for_slots_blame_the_slots() {
+    { echo time_ms,service_ms,user && for i in {1..100}; do echo "$i,3,$((i % 5))"; done; } >trace.csv
+    simulate trace.csv --sessions -n 1 -c 1
+    assert_contains stderr 'the limit was the slots'
+}
+
 test_a_simulation_without_service_times_says_so() {
     assert_exit 2 ts-replay --simulate --rate 5
     assert_contains stderr 'needs service times'
