@@ -91,14 +91,28 @@ static void release(Sink *sink)
     free(sink);
 }
 
+/* Plain text under such a name would fill the disk, and then baffle the tool for that name. */
+static bool check_extension(const char *path, const char *extension, Error *error)
+{
+    static const char *const unwritten[] = {".zst", ".xz", ".bz2", ".zip"};
+    for (size_t i = 0; extension && i < COUNT_OF(unwritten); i++) {
+        if (strcmp(extension, unwritten[i]) == 0)
+            return error_usage(
+                error, "%s: only .gz is compressed; use that, or pipe the results to a compressor",
+                path);
+    }
+    return true;
+}
+
 bool sink_open(Sink **sink, const char *path, bool overwrites, Error *error)
 {
     const bool is_file = path && strcmp(path, "-") != 0;
     int fd = STDOUT_FILENO;
-    if (is_file && !open_file(path, overwrites, &fd, error))
+    const char *extension = is_file ? strrchr(path, '.') : NULL;
+    if (!check_extension(path, extension, error) ||
+        (is_file && !open_file(path, overwrites, &fd, error)))
         return false;
     fcntl(fd, F_SETPIPE_SZ, PIPE_SIZE); /* if it is a pipe, and may grow */
-    const char *extension = is_file ? strrchr(path, '.') : NULL;
     Sink *made = NEW(Sink);
     made->fd = fd;
     made->name = is_file ? path : "standard output";

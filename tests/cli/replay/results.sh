@@ -71,6 +71,9 @@ test_a_name_ending_in_gz_is_compressed() {
     local run=(ts-replay --simulate --rate 1000 --service exponential:5ms --duration 30 --start-at 2030-01-01)
     "${run[@]}" -o results.jtl.gz
     "${run[@]}" | cmp - <(gzip -dc results.jtl.gz)
+    assert_exit 2 "${run[@]}" -o results.jtl.zst
+    assert_contains stderr 'only .gz is compressed'
+    [[ ! -e results.jtl.zst ]]
 }
 
 test_an_option_that_would_do_nothing_is_refused() {
