@@ -21,7 +21,8 @@ KERNEL_PART uint16_t *put_starts(uint16_t *out, uint64_t separators, size_t offs
                            2 * digit_of_each(separators, UINT64_C(0xff00ff00ff00ff00));
     const uint64_t sixteens = digit_of_each(separators, UINT64_C(0xffff0000ffff0000)) +
                               2 * digit_of_each(separators, UINT64_C(0xffffffff00000000));
-    const __m128i low = _mm_cvtsi64_si128((long long)(ones + 4 * fours)),
+    const uint64_t below_sixteen = ones + 4 * fours;
+    const __m128i low = _mm_cvtsi64_si128((long long)below_sixteen),
                   high = _mm_cvtsi64_si128((long long)sixteens);
     /* Each pair of bytes, low and high, holds two places: one in the low nibbles, one in the high.
      */
