@@ -24,7 +24,7 @@ static const char *const labels[] = {
     "a label that is too long for one vector, or even for two of them",
     "\xc3\xa9t\xc3\xa9"};
 static const char *const messages[] = {
-    "OK", "OK", "OK", "a \"quoted\" word", "see:\n" DECOY DECOY DECOY "end", "\n" DECOY};
+    "OK", "OK", "OK", "a \"quoted\" word", ("see:\n" DECOY DECOY DECOY "end"), ("\n" DECOY)};
 
 typedef struct {
     int64_t stamp_ms;
