@@ -87,6 +87,11 @@ static JtlXmlStatus judge_stop(const JtlXml *xml, Error *error)
                      XML_DEPTH_LIMIT);
         return JTL_XML_REFUSED;
     }
+    if (xml->samples.has_root_in_sample) {
+        error_format(error, STATUS_FAILED, "%s; name the files one by one instead of joining them",
+                     jtl_xml_damage(xml));
+        return JTL_XML_DAMAGED;
+    }
     if (code == XML_ERROR_ABORTED)
         return JTL_XML_HALTED;
     if (is_mere_end(code))
@@ -151,5 +156,7 @@ uint64_t jtl_xml_line(const JtlXml *xml)
 
 const char *jtl_xml_damage(const JtlXml *xml)
 {
+    if (xml->samples.has_root_in_sample)
+        return "another file begins inside a sample that was cut off";
     return XML_ErrorString(XML_GetErrorCode(xml->samples.parser));
 }

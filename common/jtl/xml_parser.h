@@ -32,6 +32,6 @@ JtlXmlStatus jtl_xml_read(JtlXml *xml, Input *input, Error *error);
 /* Whether a new parser would read what comes next just as this one will. */
 bool jtl_xml_is_between_samples(const JtlXml *xml);
 uint64_t jtl_xml_line(const JtlXml *xml);
-/* Expat's words for the damage. */
+/* The damage, in a few words. */
 const char *jtl_xml_damage(const JtlXml *xml);
 void jtl_xml_close(JtlXml *xml);

@@ -206,7 +206,8 @@ static void on_start(void *context, const char *name, const char **attributes)
     XmlSamples *samples = context;
     /* Roots are not counted, since those of killed runs never close and so lie within each other.
      */
-    if (!samples->depth && name[0] == 't' && strcmp(name, "testResults") == 0) {
+    if (name[0] == 't' && strcmp(name, "testResults") == 0) {
+        samples->has_root_in_sample = samples->depth;
         samples->is_url_encoded = attributes[0] && strcmp(attributes[0], "version") == 0 &&
                                   strcmp(attributes[1], "1.0") == 0;
         samples->is_too_deep = ++samples->open_roots > XML_ROOT_LIMIT;
@@ -216,7 +217,7 @@ static void on_start(void *context, const char *name, const char **attributes)
     } else {
         samples->is_too_deep = true;
     }
-    if (samples->is_too_deep)
+    if (samples->is_too_deep || samples->has_root_in_sample)
         XML_StopParser(samples->parser, XML_FALSE);
 }
 
@@ -236,7 +237,7 @@ static void on_end(void *context, const char *name)
 {
     XmlSamples *samples = context;
     /* Expat still ends an empty element whose start stopped it. */
-    if (samples->is_too_deep)
+    if (samples->is_too_deep || samples->has_root_in_sample)
         return;
     const ElementKind kind = samples->depth ? samples->open[--samples->depth] : ELEMENT_ROOT;
     if (kind == ELEMENT_ROOT)

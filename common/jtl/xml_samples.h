@@ -45,6 +45,7 @@ typedef struct {
     bool is_url_encoded;
     bool is_in_cdata;
     bool is_too_deep;
+    bool has_root_in_sample; /* as `cat` leaves after a file that was cut off */
 } XmlSamples;
 
 /* Sets the parser's handlers. */

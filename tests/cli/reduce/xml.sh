@@ -97,4 +97,10 @@ test_limits() {
     assert_refused PerfMon perfmon.xml
 }
 
+test_a_cut_off_sample_does_not_swallow_the_next_file() {
+    { shop_as_xml && sample cut && printf '<responseData>half' && shop_as_xml; } >joined.xml
+    assert_refused 'joined.xml:45: another file begins inside a sample' joined.xml
+    assert_equal '[8,true]' "$(figure '[.all.requests, .summary.incomplete]' --salvage joined.xml)"
+}
+
 run_tests "$@"
