@@ -39,12 +39,12 @@ static JtlColumn column_of_long_name(const char *name)
     return JTL_COLUMNS;
 }
 
-static JtlColumn column_of_attribute(const char *name)
+static JtlColumn column_of_attribute(const char *name, bool has_long_names)
 {
     const uint8_t *bytes = (const uint8_t *)name;
     const int third = bytes[1] ? bytes[2] : 0;
     if (third && bytes[3])
-        return column_of_long_name(name);
+        return has_long_names ? column_of_long_name(name) : JTL_COLUMNS;
     /* clang-format off */
     switch (NAME(bytes[0], bytes[1], third)) {
     case NAME('t', 's', 0):   return JTL_TIMESTAMP;
@@ -112,9 +112,11 @@ static ElementKind open_sample(XmlSamples *samples, const char **attributes)
     sample->present = 0;
     sample->texts.size = 0;
     buffer_reserve(&sample->texts, 1);
+    /* In a sample that begins with `t`, as JMeter's do, a long name is a variable's. */
+    const bool has_long_names = *attributes && strcmp(*attributes, "t") != 0;
     for (; *attributes; attributes += 2) {
         /* Sample variables come last and may have any name, so the first of a kind stands. */
-        const JtlColumn column = column_of_attribute(attributes[0]);
+        const JtlColumn column = column_of_attribute(attributes[0], has_long_names);
         if (column == JTL_COLUMNS || has_field(sample, column))
             continue;
         begin_field(sample, column);

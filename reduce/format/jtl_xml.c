@@ -3,12 +3,15 @@
 #include "reduce/format/format.h"
 #include "reduce/xml/parallel.h"
 
-static bool see_first(void *context, const SampleFields *fields)
+typedef struct {
+    size_t samples, readings; /* of a server's metric */
+} Census;
+
+static bool see_sample(void *context, const SampleFields *fields)
 {
-    Recognition *found = context;
-    if (looks_like_perfmon(fields))
-        recognise_as_perfmon(found);
-    return false;
+    Census *census = context;
+    census->readings += looks_like_perfmon(fields);
+    return ++census->samples == census->readings;
 }
 
 static void recognise(const Reading *reading, Recognition *found)
@@ -23,10 +26,14 @@ static void recognise(const Reading *reading, Recognition *found)
         return;
     }
     found->content = CONTENT_RESULTS;
-    JtlXml *xml =
-        jtl_xml_open(&reading->settings->input, (XmlListener){.take = see_first, .context = found});
+    Census census = {0};
+    JtlXml *xml = jtl_xml_open(&reading->settings->input,
+                               (XmlListener){.take = see_sample, .context = &census});
     Error unused;
-    if (jtl_xml_parse(xml, reading->head, reading->is_short, &unused) == JTL_XML_ENDED)
+    const JtlXmlStatus status = jtl_xml_parse(xml, reading->head, reading->is_short, &unused);
+    if (census.samples && census.samples == census.readings)
+        recognise_as_perfmon(found);
+    else if (!census.samples && status == JTL_XML_ENDED)
         recognise_as_empty(found);
     jtl_xml_close(xml);
 }

@@ -103,4 +103,14 @@ test_a_cut_off_sample_does_not_swallow_the_next_file() {
     assert_equal '[8,true]' "$(figure '[.all.requests, .summary.incomplete]' --salvage joined.xml)"
 }
 
+test_a_sample_variable_is_not_a_count() {
+    { echo "$START" && sample a | sed 's|>| sampleCount="77"/>|'; } >variable.xml
+    assert_equal 1 "$(figure .all.requests variable.xml)"
+}
+
+test_one_bare_sample_does_not_make_perfmon_data() {
+    shop_as_xml | sed '2a <sample t="0" ts="0" s="false" lb="log in" rc="" tn=""/>' >bare.xml
+    assert_equal 9 "$(figure .all.requests bare.xml)"
+}
+
 run_tests "$@"
