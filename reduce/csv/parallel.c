@@ -3,6 +3,8 @@
  * into whole rows, the guess was right; if not, the thread splits all of its block again. */
 #include "reduce/csv/parallel.h"
 
+#include <inttypes.h>
+
 #include "common/csv/reader.h"
 #include "reduce/csv/rows.h"
 #include "reduce/threads/relay.h"
@@ -113,6 +115,11 @@ static bool take_turn(void *context, const Block *block, Error *error)
     hand->table = job->table = *final_table(last);
     job->tail.size = 0;
     job->retry_size = 2 * padded_append(&job->tail, unfinished(last)).size;
+    if (last->has_other_line_ends)
+        return error_set(error,
+                         "%s:%" PRIu64 ": a file with other line ends (CR or LF) begins here; name "
+                                       "the files one by one instead of joining them",
+                         job->name, job->line);
     return !last->is_too_long || csv_refuse_long_row(job->name, job->line, error);
 }
 
@@ -142,16 +149,28 @@ static void free_hand(void *context)
     free(hand);
 }
 
+static bool begins_with_stamp(TimestampParser *parser, CsvDialect dialect, Text line)
+{
+    enum { DIGITS_OF_A_STAMP = 10 };
+    uint64_t number;
+    if (line.size > DIGITS_OF_A_STAMP && text_to_uint(text_head(line, DIGITS_OF_A_STAMP), &number))
+        return true;
+    /* A title may be a date too, but no elapsed time follows it. */
+    Text stamp, elapsed;
+    int64_t stamp_us;
+    return text_split(&line, dialect.delimiter, &stamp) &&
+           text_split(&line, dialect.delimiter, &elapsed) && stamp.size >= DIGITS_OF_A_STAMP &&
+           text_to_uint(csv_field_bare(elapsed), &number) &&
+           timestamp_parse(parser, csv_field_bare(stamp), &stamp_us) == TIMESTAMP_OK;
+}
+
 /* Rows that do not fit the header below them are no title, and must not vanish unmentioned. */
 static void count_title(Reading *reading, CsvDialect dialect, Text title)
 {
-    enum { DIGITS_OF_A_STAMP = 10 };
     for (uint64_t line = 1; title.size; line++) {
         const Text text = text_head(title, csv_line_size(dialect, title));
         title = text_after(title, text.size);
-        uint64_t number;
-        if (text.size <= DIGITS_OF_A_STAMP ||
-            !text_to_uint(text_head(text, DIGITS_OF_A_STAMP), &number))
+        if (!begins_with_stamp(&reading->collector->time, dialect, text))
             continue;
         RowFault fault;
         row_skip(&fault, SKIP_FIELD_COUNT, "this row does not fit the columns of those after it");

@@ -60,6 +60,10 @@ static bool add_header(Split *split, const ReduceSettings *settings, Text line)
                            &start) ||
         start.title_size)
         return false;
+    split->has_other_line_ends =
+        text_trim(text_after(line, offset + mark_size + start.rows_offset)).size;
+    if (split->has_other_line_ends)
+        return true;
     if (offset)
         add_row(split, text_head(line, offset));
     add_row(split, text_after(line, offset));
@@ -90,7 +94,7 @@ static bool add_careful_row(Split *split, const ReduceSettings *settings, bool i
     if (!may_be_header(table, &row) || csv_line_size(table->shape.dialect, text) < text.size ||
         !add_header(split, settings, text))
         add_row(split, text);
-    return true;
+    return !split->has_other_line_ends;
 }
 
 void split_text(Split *split, const ReduceSettings *settings, const Table *table, Text text,
@@ -99,7 +103,7 @@ void split_text(Split *split, const ReduceSettings *settings, const Table *table
     enum { LEAST_REACH = 512 };
     split->text = text;
     split->pieces.count = split->starts.count = split->tables.count = split->size = 0;
-    split->is_too_long = false;
+    split->is_too_long = split->has_other_line_ends = false;
     LIST_PUSH(&split->tables, *table);
     /* What is scanned past an odd row is wasted, so the reach follows the length of the runs. */
     for (size_t reach = CSV_MARK_LIMIT; split->size < text.size;) {

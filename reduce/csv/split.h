@@ -18,9 +18,10 @@ typedef struct {
     Text text;
     LIST(Piece) pieces;
     LIST(uint16_t) starts;
-    LIST(Table) tables; /* the last applies after the last piece */
-    size_t size;        /* that the pieces cover; the rest is an unfinished row */
-    bool is_too_long;   /* that row is past the limit */
+    LIST(Table) tables;       /* the last applies after the last piece */
+    size_t size;              /* that the pieces cover; the rest is an unfinished row */
+    bool is_too_long;         /* that row is past the limit */
+    bool has_other_line_ends; /* that row is a header, and the rows under it end in another way */
 } Split;
 
 /* `text` must be padded, and must stay in place while the pieces are used. */

@@ -87,4 +87,15 @@ test_sums_never_wrap() {
     assert_contains stderr 'does not fit in 64 bits'
 }
 
+test_a_joined_file_with_other_line_ends_is_not_lost() {
+    tr '\n' '\r' <"$SHOP" >mac.csv
+    cat "$SHOP" mac.csv | assert_refused 'input:10: a file with other line ends'
+    cat mac.csv "$SHOP" | assert_refused 'input:10: a file with other line ends'
+}
+
+test_rows_above_the_header_are_not_a_title() {
+    printf '%s\n' '2023-11-14 23:00:00,second run' 1700002800000,5,a '2023/11/14 23:00:00.120,5,a' | cat - "$SHOP" >above.csv
+    assert_equal '[8,2]' "$(figure "$KEPT" above.csv)"
+}
+
 run_tests "$@"
