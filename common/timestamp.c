@@ -186,6 +186,8 @@ static const struct {
                            false},
     [TIMESTAMP_NO_UNIT] = {"is too small to tell its unit; give --time-format s, ms, us or ns",
                            false},
+    [TIMESTAMP_BETWEEN_UNITS] =
+        {"is no likely time in s, ms, us or ns; give --time-format, such as yyyyMMddHHmmss", false},
     [TIMESTAMP_AMBIGUOUS] =
         {"is ambiguous: it could be day-first or month-first; give the pattern, "
          "such as --time-format 'dd/MM/yyyy HH:mm:ss.SSS'",

@@ -63,7 +63,8 @@ static inline bool timestamp_allows_plain_ms(const TimestampSettings *settings)
 }
 
 /* The microseconds in one unit of a stamp that is this whole number, for scaling many at once; 0 if
- * it is in nanoseconds, or only dates are allowed. It changes only at multiples of 10^8. */
+ * it is in nanoseconds or no likely unit, or only dates are allowed. It changes only at multiples
+ * of 10^8. */
 uint32_t timestamp_unit_us(const TimestampSettings *settings, uint64_t number);
 
 /* The cause and the way out, to follow the quoted stamp: "'1.6E+12' %s". */

@@ -13,9 +13,10 @@ typedef enum {
     TIMESTAMP_NO_SECONDS,
     TIMESTAMP_NO_DATE,
     TIMESTAMP_NO_UNIT,
-    TIMESTAMP_AMBIGUOUS,    /* day first or month first */
-    TIMESTAMP_UNKNOWN_ZONE, /* an abbreviation such as IST */
-    TIMESTAMP_SKIPPED_HOUR, /* by the clocks of --tz */
+    TIMESTAMP_BETWEEN_UNITS, /* such as 20231114230000 */
+    TIMESTAMP_AMBIGUOUS,     /* day first or month first */
+    TIMESTAMP_UNKNOWN_ZONE,  /* an abbreviation such as IST */
+    TIMESTAMP_SKIPPED_HOUR,  /* by the clocks of --tz */
 } TimestampStatus;
 
 typedef struct {

@@ -22,10 +22,24 @@ static TimeUnit choose_unit(TimeUnit given, uint64_t number)
     return number >= LEAST_SECONDS * 1000 || number < LEAST_SECONDS ? TIME_UNIT_MS : TIME_UNIT_S;
 }
 
+/* With 11, 14 or 17 digits, a number is before 1973 or after 2286 in every unit. It is a date
+ * without separators, or a row that was appended to the first digit of a cut-off one. */
+static bool is_between_units(TimeUnit given, uint64_t number)
+{
+    for (uint64_t least = 100 * LEAST_SECONDS; least <= LEAST_SECONDS * 100000000; least *= 1000) {
+        if (number >= least && number < 10 * least)
+            return given == TIME_UNIT_BY_SIZE;
+    }
+    return false;
+}
+
 uint32_t timestamp_unit_us(const TimestampSettings *settings, uint64_t number)
 {
     const TimeUnit unit = choose_unit(settings->format.unit, number);
-    return settings->format.pattern || unit == TIME_UNIT_NS ? 0 : unit_us[unit];
+    return settings->format.pattern || unit == TIME_UNIT_NS ||
+                   is_between_units(settings->format.unit, number)
+               ? 0
+               : unit_us[unit];
 }
 
 static bool is_exponent(Text text)
@@ -89,6 +103,8 @@ TimestampStatus epoch_read(Text text, TimeUnit unit, int64_t *time_us)
     /* A small whole number is JMeter's milliseconds, but JMeter writes no decimals. */
     if (unit == TIME_UNIT_BY_SIZE && whole < LEAST_SECONDS && decimals.size && whole + fraction_us)
         return TIMESTAMP_NO_UNIT;
+    if (is_between_units(unit, whole))
+        return TIMESTAMP_BETWEEN_UNITS;
     if (chosen == TIME_UNIT_NS)
         whole /= 1000;
     if (__builtin_mul_overflow(whole, unit_us[chosen], &whole_us) || whole_us > LATEST_TIME_US)

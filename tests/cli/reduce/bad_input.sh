@@ -98,4 +98,12 @@ test_rows_above_the_header_are_not_a_title() {
     assert_equal '[8,2]' "$(figure "$KEPT" above.csv)"
 }
 
+test_a_date_without_separators_is_not_milliseconds() {
+    shop '$1 = "2023111423000" NR' >compact.csv
+    assert_refused 'such as yyyyMMddHHmmss' compact.csv
+    assert_equal 1700002802 "$(figure '.summary.start_ts + 0' --time-format yyyyMMddHHmmss compact.csv)"
+    shop 'if (NR == 4) $1 = "1" $1' >appended.csv
+    assert_equal '[7,1]' "$(figure "$KEPT" appended.csv)"
+}
+
 run_tests "$@"
