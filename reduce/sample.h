@@ -28,6 +28,7 @@ typedef struct {
     bool stamp_is_us;              /* else the timestamp options and its size decide */
     bool point_may_group;          /* 1.234 may mean 1234 */
     bool stamp_is_end;
+    bool thread_is_group;    /* the thread's name has no number of its own to drop */
     bool threads_come_apart; /* in rows of their own, not with each sample */
 } SampleRules;
 

@@ -174,7 +174,7 @@ bool collector_add(Collector *collector, const SampleRules *rules, const SampleF
     row.fields = fields;
     *route = (Route){0};
     if (!sample_parse(rules, &collector->time, fields, &row.sample, fault) ||
-        !naming_shape_label(&collector->naming, fields, &row.label, fault))
+        !naming_shape_label(&collector->naming, rules, fields, &row.label, fault))
         return false;
     if (!row.label.is_kept) {
         *route = (Route){.is_filtered = true, .is_reusable = true};

@@ -46,8 +46,8 @@ static Text replace_ids(Naming *naming, void (*replace)(Buffer *, Text), Text te
     return buffer_text(&naming->without_ids);
 }
 
-bool naming_shape_label(Naming *naming, const SampleFields *fields, ShapedLabel *shaped,
-                        RowFault *fault)
+bool naming_shape_label(Naming *naming, const SampleRules *rules, const SampleFields *fields,
+                        ShapedLabel *shaped, RowFault *fault)
 {
     Text label = fields->of[JTL_LABEL];
     naming->has_met_ids = false;
@@ -56,7 +56,9 @@ bool naming_shape_label(Naming *naming, const SampleFields *fields, ShapedLabel 
         label = replace_ids(naming, label_collapse_ids, label);
     Text group = {0}, key = label;
     if (naming->settings->by_group) {
-        group = thread_group_name(fields->of[JTL_THREAD_NAME], fields->of[JTL_HOSTNAME]);
+        const Text thread = fields->of[JTL_THREAD_NAME];
+        group =
+            rules->thread_is_group ? thread : thread_group_name(thread, fields->of[JTL_HOSTNAME]);
         naming->key.size = 0;
         buffer_append(&naming->key, (Text){(const char *)&group.size, sizeof group.size});
         buffer_append(&naming->key, group);

@@ -25,7 +25,8 @@ typedef struct {
     bool has_met_ids; /* in the label or message of the latest row */
 } Naming;
 
-MUST_CHECK bool naming_shape_label(Naming *naming, const SampleFields *fields, ShapedLabel *shaped,
+MUST_CHECK bool naming_shape_label(Naming *naming, const SampleRules *rules,
+                                   const SampleFields *fields, ShapedLabel *shaped,
                                    RowFault *fault);
 
 Series *naming_find_series(Naming *naming, const ShapedLabel *label, const SampleFields *fields,

@@ -13,6 +13,7 @@ static const struct {
     {"error", JTL_RESPONSE_MESSAGE},
     {"expected_response", JTL_SUCCESS},
     {"scenario", JTL_THREAD_NAME},
+    {"scenario", JTL_HOSTNAME},     /* so that routes heed its digits; `adapt` drops it */
     {"group", JTL_FAILURE_MESSAGE}, /* a place for it until `adapt` has seen it */
 };
 
@@ -29,7 +30,8 @@ static bool read_header(const ReduceSettings *settings, const Text *fields, size
         position[JTL_LABEL] = find_named_column(fields, count, TEXT("url"));
     if (settings->metric == METRIC_LATENCY || settings->metric == METRIC_CONNECT)
         position[value_column(metric_value(settings->metric))] = position[JTL_ELAPSED];
-    table->rules.stamp_is_end = table->rules.threads_come_apart = true;
+    table->rules.stamp_is_end = table->rules.threads_come_apart = table->rules.thread_is_group =
+        true;
     return jtl_has(&table->layout, JTL_TIMESTAMP) && jtl_has(&table->layout, JTL_ELAPSED);
 }
 
@@ -45,7 +47,7 @@ static RowRole adapt(const ReduceSettings *settings, Text metric, SampleFields *
     Text *of = fields->of;
     const Text group = of[JTL_FAILURE_MESSAGE];
     const bool is_elapsed = settings->metric == METRIC_ELAPSED;
-    of[JTL_FAILURE_MESSAGE] = (Text){0};
+    of[JTL_FAILURE_MESSAGE] = of[JTL_HOSTNAME] = (Text){0};
     if (!of[JTL_SUCCESS].size)
         of[JTL_SUCCESS] = (Text){0};
     if (text_is(metric, request_metric(settings->metric)))

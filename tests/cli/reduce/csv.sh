@@ -133,6 +133,12 @@ test_k6() {
     done
 }
 
+test_k6_scenarios_keep_their_numbers() {
+    echo metric_name,timestamp,metric_value,name,scenario >steps.csv
+    printf 'http_req_duration,1700002800,5,a,step%s\n' 1 2 1 2 2 >>steps.csv
+    assert_equal '[["step1:a",2],["step2:a",3]]' "$(figure '[.labels[] | [.label, .requests]]' --by-group steps.csv)"
+}
+
 test_map_reads_any_table() {
     cut -d , -f 1-4,8 "$SHOP" >clean.csv
     awk -F , 'NR == 1 { print "Status;URL;Took (s);ok;Start" } NR > 1 { print $4 ";" $3 ";" $2 / 1000 ";" ($8 == "true") ";" $1 }' "$SHOP" >other.csv
