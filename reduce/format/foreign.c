@@ -27,6 +27,22 @@ static bool is_result_row(const Text *fields, size_t count, void *context)
     return false;
 }
 
+/* JMeter's header, with timeStamp or elapsed switched off. */
+static bool is_partial_header(const Text *fields, size_t count, void *context)
+{
+    const JtlLayout layout = jtl_layout_of_names(fields, count);
+    return (jtl_has(&layout, JTL_TIMESTAMP) || jtl_has(&layout, JTL_ELAPSED)) &&
+           (jtl_has(&layout, JTL_THREAD_NAME) ||
+            (jtl_has(&layout, JTL_LABEL) && jtl_has(&layout, JTL_RESPONSE_CODE)));
+}
+
+static bool has_other_delimiter(Text head)
+{
+    return text_starts_with(head, TEXT("timeStamp")) &&
+           text_starts_with(text_after(head, MIN(head.size, strlen("timeStamp,"))),
+                            TEXT("elapsed"));
+}
+
 static void describe(Recognition *found, Content content, const char *what, const char *way_out)
 {
     found->content = content;
@@ -44,6 +60,12 @@ static void recognise(const Reading *reading, Recognition *found)
     } else if (is_summary(head)) {
         describe(found, CONTENT_OTHER, "a summary, not raw results", "");
         snprintf(found->way_out, sizeof found->way_out, "; run: ts-report %s", file);
+    } else if (has_other_delimiter(head)) {
+        describe(found, CONTENT_UNREADABLE, "results with an unknown delimiter",
+                 "; convert it to a comma, tab, semicolon or pipe");
+    } else if (csv_find_start(head, reading->is_short, is_partial_header, NULL, &start)) {
+        describe(found, CONTENT_UNREADABLE, "results with no timeStamp or elapsed column",
+                 "; both are needed, and --map names other columns for them");
     } else if (csv_find_start(head, reading->is_short, is_result_row, NULL, &start)) {
         describe(found, CONTENT_UNREADABLE, "results without a header", "");
         snprintf(

@@ -46,6 +46,10 @@ test_results_that_cannot_be_read_are_not_passed_over() {
     make_run
     tail -n +2 "$SHOP" | cut -d , -f 1-3,8 >run/three.jtl
     assert_refused 'run/three.jtl: results without a header' run
+    cut -d , -f 2- "$SHOP" >run/three.jtl
+    assert_refused 'run/three.jtl: results with no timeStamp or elapsed column' run
+    tr , '~' <"$SHOP" >run/three.jtl
+    assert_refused 'run/three.jtl: results with an unknown delimiter' run
     assert_exit 0 ts-reduce --list run
     assert_contains stdout run/three.jtl
 }
