@@ -48,6 +48,13 @@ static bool parse_unusual(Text field, uint32_t unit_ns, uint64_t *value)
            text_exponent_to_scaled(text_of(plain), (double)unit_ns / NS_PER_US, value);
 }
 
+/* As JMeter, databases and data frames write it. */
+static bool means_missing(Text field)
+{
+    return text_is_any_case(field, "null") || text_is(field, "NA") ||
+           text_is_any_case(field, "NaN");
+}
+
 NumberStatus number_parse(Text field, uint32_t unit_ns, bool point_may_group, uint64_t *value)
 {
     if (is_ambiguous(field, ',') || (point_may_group && is_ambiguous(field, '.')))
@@ -56,6 +63,6 @@ NumberStatus number_parse(Text field, uint32_t unit_ns, bool point_may_group, ui
         (field.size && parse_unusual(field, unit_ns, value)))
         return NUMBER_READ;
     const bool is_negative =
-        field.size && field.data[0] == '-' && text_to_uint(text_after(field, 1), value);
-    return !field.size || is_negative || text_is(field, "null") ? NUMBER_UNSET : NUMBER_BAD;
+        field.size && field.data[0] == '-' && parse_decimal(text_after(field, 1), unit_ns, value);
+    return !field.size || is_negative || means_missing(field) ? NUMBER_UNSET : NUMBER_BAD;
 }

@@ -153,4 +153,12 @@ test_map_reads_any_table() {
     assert_equal 1.5 "$(figure .all.max --map time=t,elapsed=d:ns ns.csv)"
 }
 
+test_missing_numbers_as_data_frames_write_them() {
+    shop '$15 = ""' >clean.csv
+    local word
+    for word in NULL NA NaN -1.0; do
+        shop "\$15 = \"$word\"" | assert_reads_as clean.csv
+    done
+}
+
 run_tests "$@"
