@@ -58,7 +58,7 @@ bool csv_find_start(Text head, bool is_last, CsvStartTest *test, void *context, 
     size_t offset = 0;
     for (unsigned titles = 0; offset < head.size && titles < TITLE_LINE_LIMIT;) {
         const Text rest = text_after(head, offset);
-        for (const char *delimiter = ",\t;|"; *delimiter; delimiter++) {
+        for (const char *delimiter = CSV_DELIMITERS; *delimiter; delimiter++) {
             CsvRecord record;
             dialect.delimiter = *delimiter;
             if (csv_split_record(dialect, rest, is_last, fields, CSV_FIELD_LIMIT, &record) !=

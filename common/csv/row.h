@@ -4,6 +4,8 @@
 
 #include "common/csv/record.h"
 
+#define CSV_DELIMITERS ",\t;|"
+
 typedef struct {
     CsvDialect dialect;
     size_t columns;       /* as many as the header has */

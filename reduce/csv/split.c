@@ -38,15 +38,16 @@ static size_t add_run(Split *split, const CsvKernels *kernels, Text text)
 
 /* Where a header would begin in this line. `cat` glues one to a last row that has no line end, and
  * leaves a file's byte order mark before it. */
-static size_t header_offset(CsvDialect dialect, Text line, size_t *mark_size)
+static size_t header_offset(Text line, size_t *mark_size)
 {
     const char *mark = memmem(line.data, line.size, "\xef\xbb\xbf", 3);
     const char *name = memmem(line.data, line.size, "timeStamp", strlen("timeStamp"));
     *mark_size = mark ? 3 : 0;
     if (mark)
         return (size_t)(mark - line.data);
-    const bool is_glued = name && name > line.data && name[-1] != '"' && name[-1] != ' ' &&
-                          (name[-1] != dialect.delimiter || is_digit(line.data[0]));
+    const bool is_glued =
+        name && name > line.data && name[-1] != '"' && name[-1] != ' ' &&
+        (!memchr(CSV_DELIMITERS, name[-1], strlen(CSV_DELIMITERS)) || is_digit(line.data[0]));
     return is_glued ? (size_t)(name - line.data) : 0;
 }
 
@@ -54,7 +55,7 @@ static bool add_header(Split *split, const ReduceSettings *settings, Text line)
 {
     const Table *table = current_table(split);
     size_t mark_size;
-    const size_t offset = header_offset(table->shape.dialect, line, &mark_size);
+    const size_t offset = header_offset(line, &mark_size);
     TableStart start;
     if (!table_find_header(table->kind, settings, text_after(line, offset + mark_size), true,
                            &start) ||

@@ -161,4 +161,11 @@ test_missing_numbers_as_data_frames_write_them() {
     done
 }
 
+test_a_later_header_may_change_both_delimiter_and_order() {
+    printf 'timeStamp,elapsed,label\n1700002800000,5,a\n' | tee clean.csv >joined.csv
+    echo 1700002801000,7,b >>clean.csv
+    printf 'label;timeStamp;elapsed\nb;1700002801000;7\n' >>joined.csv
+    assert_reads_as clean.csv joined.csv
+}
+
 run_tests "$@"
