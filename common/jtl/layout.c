@@ -38,6 +38,8 @@ static const char *const names[JTL_COLUMNS] = {
 #define JMETER_3_1 (JMETER_3_0 | ONE(JTL_SENT_BYTES) | ONE(JTL_CONNECT))
 #define JMETER_5 (JMETER_3_1 | ONE(JTL_URL))
 
+#define RARELY_WRITTEN (ONE(JTL_SAMPLE_COUNT) | ONE(JTL_ERROR_COUNT) | ONE(JTL_HOSTNAME))
+
 /* Sets of columns; JMeter always writes them in the order of JtlColumn. */
 static const uint32_t default_layouts[] = {
     JMETER_2_9, JMETER_2_9 | ONE(JTL_FAILURE_MESSAGE), JMETER_2_12, JMETER_3_0, JMETER_3_1,
@@ -65,14 +67,15 @@ static bool is_quoted(Text raw)
 JtlLayout jtl_layout_of_names(const Text *fields, size_t count)
 {
     JtlLayout layout = jtl_layout_empty();
-    /* JMeter quotes the names of sample variables, and those only; they may be anything. */
+    /* JMeter quotes the names of sample variables, and those only. They come last, so a namesake of
+     * a usual column finds its place taken; other tools quote the usual names too. */
     bool quotes_variables = false;
     for (size_t i = 0; i < count; i++) {
         const Text name = csv_field_bare(fields[i]);
         for (JtlColumn column = 0; column < JTL_COLUMNS; column++) {
             const bool is_variable = quotes_variables && is_quoted(fields[i]);
             if (!text_is_any_case(name, names[column]) || jtl_has(&layout, column) ||
-                (is_variable && column < JTL_DUE_US))
+                (is_variable && ONE(column) & RARELY_WRITTEN))
                 continue;
             layout.position[column] = (int16_t)i;
             quotes_variables |= column == JTL_TIMESTAMP && !is_quoted(fields[i]);

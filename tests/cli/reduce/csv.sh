@@ -13,7 +13,8 @@ test_other_ways_to_save_it() {
     local edit
     for edit in 's/,/\t/g' 's/,/;/g' 's/,/|/g' 's/$/\r/' 's/$/\r\r/' '1s/^/\xef\xbb\xbf/' 'G' 's/,/ , /g' \
         's/[^,]*/"&"/g' 's/[^,]*/"&"/g; s/,/, /g; s/$/\r/' '1s/.*/\U&/' 's/true/TRUE/; s/false/False/' 's/$/,,/' '2,$s/$/,/' \
-        '1i Friday, second run\n' '1i sep=,' '3i ,,,,,,,,,,,,,,,,' '1s/^/note,/; 2,$s/^/"a, b",/' '1s/$/,"label"/; 2,$s/$/,other/'; do
+        '1i Friday, second run\n' '1i sep=,' '3i ,,,,,,,,,,,,,,,,' '1s/^/note,/; 2,$s/^/"a, b",/' \
+        '1s/$/,"label","SampleCount"/; 2,$s/$/,other,5/' '1s/label\|success/"&"/g'; do
         sed "$edit" "$SHOP" >saved.csv
         assert_reads_as "$SHOP" saved.csv
     done
