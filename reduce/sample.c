@@ -69,6 +69,12 @@ bool sample_parse_stamp(const SampleRules *rules, TimestampParser *parser, Text 
         *stamp_us = (int64_t)number;
         return true;
     }
+    /* A run that is killed inside a stamp leaves digits that the next run appends its row to. */
+    uint64_t digits;
+    if (rules->stamps_began_in_ms && text_to_uint(field, &digits) && digits >= BEYOND_MS_STAMPS)
+        return row_skip(fault, SKIP_BAD_TIME,
+                        "timeStamp \"%.*s\" is longer than the milliseconds before it",
+                        SHOWN(field));
     const TimestampStatus status = timestamp_parse(parser, field, stamp_us);
     if (status == TIMESTAMP_OK)
         return true;

@@ -26,6 +26,7 @@ typedef enum {
 typedef struct {
     uint32_t unit_ns[VALUE_KINDS]; /* of the times; NS_PER_US leaves a number as it is */
     bool stamp_is_us;              /* else the timestamp options and its size decide */
+    bool stamps_began_in_ms;       /* so a longer one is two that ran together */
     bool point_may_group;          /* 1.234 may mean 1234 */
     bool stamp_is_end;
     bool thread_is_group;    /* the thread's name has no number of its own to drop */
@@ -58,6 +59,9 @@ typedef struct {
     ((fault)->cause = (why), (fault)->is_fatal = false, error_set(&(fault)->error, __VA_ARGS__))
 #define row_fatal(fault, ...) \
     ((fault)->is_fatal = true, (fault)->may_be_cut = false, error_set(&(fault)->error, __VA_ARGS__))
+
+/* The first number with more digits than a stamp in milliseconds has. */
+#define BEYOND_MS_STAMPS UINT64_C(10000000000000)
 
 /* The careful parsers of single fields. */
 NumberStatus sample_parse_value(const SampleRules *rules, ValueKind kind, Text field,

@@ -117,9 +117,8 @@ static bool take_turn(void *context, const Block *block, Error *error)
     job->retry_size = 2 * padded_append(&job->tail, unfinished(last)).size;
     if (last->has_other_line_ends)
         return error_set(error,
-                         "%s:%" PRIu64 ": a file with other line ends (CR or LF) begins here; name "
-                                       "the files one by one instead of joining them",
-                         job->name, job->line);
+                         "%s:%" PRIu64 ": a file with other line ends (CR or LF) begins here; %s",
+                         job->name, job->line, "name the files one by one instead of joining them");
     return !last->is_too_long || csv_refuse_long_row(job->name, job->line, error);
 }
 

@@ -50,7 +50,8 @@ static void parse_values(RowReader *reader, CsvRows rows, ValueKind kind)
 static bool describe_stamps(RowReader *reader, CsvRows rows, size_t column, CsvStamps *stamps)
 {
     uint64_t number;
-    if (!csv_stamps_like_first(reader->table.shape.dialect, rows, column, stamps, &number))
+    if (!csv_stamps_like_first(reader->table.shape.dialect, rows, column, stamps, &number) ||
+        (reader->table.rules.stamps_began_in_ms && number >= BEYOND_MS_STAMPS))
         return false;
     stamps->scale = reader->table.rules.stamp_is_us
                         ? 1

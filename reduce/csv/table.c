@@ -25,7 +25,8 @@ bool table_equal(const Table *a, const Table *b)
            a->kind_position == b->kind_position &&
            memcmp(&a->layout, &b->layout, sizeof a->layout) == 0 &&
            memcmp(a->rules.unit_ns, b->rules.unit_ns, sizeof a->rules.unit_ns) == 0 &&
-           a->rules.stamp_is_us == b->rules.stamp_is_us;
+           a->rules.stamp_is_us == b->rules.stamp_is_us &&
+           a->rules.stamps_began_in_ms == b->rules.stamps_began_in_ms;
 }
 
 typedef struct {

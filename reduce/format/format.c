@@ -31,10 +31,17 @@ void recognise_as_empty(Recognition *found)
     found->what = "an empty log";
 }
 
+static bool is_stamp_in_ms(const TimestampSettings *settings, Text field)
+{
+    uint64_t number;
+    return timestamp_allows_plain_ms(settings) && text_to_uint(field, &number) &&
+           number >= BEYOND_MS_STAMPS / 10 && number < BEYOND_MS_STAMPS;
+}
+
 void recognise_table(const Reading *reading, Recognition *found)
 {
     enum { ROWS_TO_CHECK = 50 };
-    const Table *table = &found->start.table;
+    Table *table = &found->start.table;
     Text rest = text_after(reading->head, found->start.rows_offset);
     FieldScratch scratch = {0};
     size_t rows = 0, readings = 0, others = 0;
@@ -50,6 +57,9 @@ void recognise_table(const Reading *reading, Recognition *found)
         readings += table_read_row(table, reading->settings, row.fields, &scratch, &fields) ==
                         ROLE_SAMPLE &&
                     looks_like_perfmon(&fields);
+        table->rules.stamps_began_in_ms =
+            !table->rules.stamp_is_us &&
+            is_stamp_in_ms(&reading->settings->time, fields.of[JTL_TIMESTAMP]);
     }
     field_scratch_free(&scratch);
     found->content = CONTENT_RESULTS;

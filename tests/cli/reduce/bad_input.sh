@@ -25,6 +25,14 @@ test_a_run_may_be_killed_anywhere_in_a_row() {
     done
 }
 
+test_a_row_appended_to_a_cut_off_stamp_gets_no_wrong_time() {
+    local digits
+    for digits in 1 17 170 1700 17000 170000; do
+        shop "if (NR == 5) \$1 = $digits \$1" >appended.csv
+        assert_equal '[7,1]' "$(figure "$KEPT" appended.csv)"
+    done
+}
+
 test_lines_are_counted_through_quotes_and_threads() {
     generate-jtl --rows 20000 --multiline 10 >big.csv
     local line
