@@ -3,6 +3,8 @@
 #include "common/version.h"
 #include "replay/loader/http/verdict.h"
 
+enum { RESTART_LIMIT = 2 };
+
 struct Transfer {
     HttpClient *client;
     CURL *handle;
@@ -11,7 +13,8 @@ struct Transfer {
     LIST(struct curl_slist) lines; /* into the head */
     bool is_plain_get;             /* as the handle is set */
     unsigned attempts;
-    Buffer reason; /* the words after the status */
+    unsigned restarts; /* those that libcurl did not make itself */
+    Buffer reason;     /* the words after the status */
     char detail[CURL_ERROR_SIZE];
 };
 
@@ -172,7 +175,7 @@ void transfer_start(Transfer *transfer, Job *job)
     set_method(transfer, text_of(head->strings.data), job->request.body);
     SET(transfer, HTTPHEADER, link_lines(transfer));
     transfer->job = job;
-    transfer->attempts = 0;
+    transfer->attempts = transfer->restarts = 0;
     transfer->reason.size = 0;
     driver_start(transfer->client->driver, transfer->handle, job->slot);
 }
@@ -204,6 +207,13 @@ void transfer_end(void *owner, CURLcode code)
     Transfer *transfer = owner;
     Job *job = transfer->job;
     Result *result = &job->result;
+    /* libcurl can hand a request to an HTTP/2 connection that the server is just retiring, and then
+     * fails it instead of trying another. */
+    if (code == CURLE_HTTP2 && !result->received_bytes && !request_is_write(&job->request) &&
+        transfer->restarts++ < RESTART_LIMIT) {
+        driver_start(transfer->client->driver, transfer->handle, job->slot);
+        return;
+    }
     result->status = (uint16_t)long_info(transfer, CURLINFO_RESPONSE_CODE);
     result->message = buffer_text(&transfer->reason);
     result->sent_bytes = sent_bytes(transfer);
