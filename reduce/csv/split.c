@@ -47,7 +47,7 @@ static size_t header_offset(Text line, size_t *mark_size)
         return (size_t)(mark - line.data);
     const bool is_glued =
         name && name > line.data && name[-1] != '"' && name[-1] != ' ' &&
-        (!memchr(CSV_DELIMITERS, name[-1], strlen(CSV_DELIMITERS)) || is_digit(line.data[0]));
+        (!text_contains(TEXT(CSV_DELIMITERS), (Text){name - 1, 1}) || is_digit(line.data[0]));
     return is_glued ? (size_t)(name - line.data) : 0;
 }
 
