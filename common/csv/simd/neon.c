@@ -4,7 +4,7 @@
 
 #define VECTOR_SIZE 16
 #define KERNEL
-#include "common/csv/simd/vector.h"
+#include "common/csv/simd/baseline.h"
 
 KERNEL_PART uint8x16_t find_in_quarter(const char *quarter, char byte)
 {
@@ -21,21 +21,6 @@ KERNEL_PART uint64_t find_byte(const char *chunk, char byte)
         vpaddq_u8(find_in_quarter(chunk + 32, byte), find_in_quarter(chunk + 48, byte));
     const uint8x16_t all = vpaddq_u8(low, high);
     return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(all, all)), 0);
-}
-
-KERNEL_PART uint64_t prefix_xor(uint64_t bits)
-{
-    return prefix_xor_by_shifts(bits);
-}
-
-KERNEL_PART uint16_t *put_starts(uint16_t *out, uint64_t separators, size_t offset)
-{
-    return put_starts_by_table(out, separators, offset);
-}
-
-static bool is_supported(void)
-{
-    return true;
 }
 
 #include "common/csv/simd/kernels.h"

@@ -1,7 +1,7 @@
 /* The kernels for any CPU. */
 #define VECTOR_SIZE 16
 #define KERNEL
-#include "common/csv/simd/vector.h"
+#include "common/csv/simd/baseline.h"
 
 KERNEL_PART uint64_t find_byte(const char *chunk, char byte)
 {
@@ -14,21 +14,6 @@ KERNEL_PART uint64_t find_byte(const char *chunk, char byte)
         found |= (bits[0] * EVERY_BYTE(1) >> 56 | bits[1] * EVERY_BYTE(1) >> 56 << 8) << offset;
     }
     return found;
-}
-
-KERNEL_PART uint64_t prefix_xor(uint64_t bits)
-{
-    return prefix_xor_by_shifts(bits);
-}
-
-KERNEL_PART uint16_t *put_starts(uint16_t *out, uint64_t separators, size_t offset)
-{
-    return put_starts_by_table(out, separators, offset);
-}
-
-static bool is_supported(void)
-{
-    return true;
 }
 
 #include "common/csv/simd/kernels.h"

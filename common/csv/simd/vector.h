@@ -33,13 +33,6 @@ KERNEL_PART uint64_t prefix_xor(uint64_t bits);
 /* Appends offset + i + 1 for each set bit i. It may write up to CHUNK_SIZE values in all. */
 KERNEL_PART uint16_t *put_starts(uint16_t *out, uint64_t separators, size_t offset);
 
-KERNEL_PART uint64_t prefix_xor_by_shifts(uint64_t bits)
-{
-    for (unsigned shift = 1; shift < 64; shift *= 2)
-        bits ^= bits << shift;
-    return bits;
-}
-
 KERNEL_PART Words load_words(const void *at)
 {
     Words words;
