@@ -16,7 +16,8 @@ void quick_forget(RowReader *reader)
             uses += position == table->layout.position[deciding[i]];
         if (uses)
             key_cache_use_column(&reader->routes, (size_t)position,
-                                 uses == 1 && position == table->layout.position[JTL_THREAD_NAME]);
+                                 uses == 1 && !table->rules.thread_is_group &&
+                                     position == table->layout.position[JTL_THREAD_NAME]);
     }
     memset(reader->values, 0, sizeof reader->values);
 }

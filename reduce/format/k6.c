@@ -13,7 +13,6 @@ static const struct {
     {"error", JTL_RESPONSE_MESSAGE},
     {"expected_response", JTL_SUCCESS},
     {"scenario", JTL_THREAD_NAME},
-    {"scenario", JTL_HOSTNAME},     /* so that routes heed its digits; `adapt` drops it */
     {"group", JTL_FAILURE_MESSAGE}, /* a place for it until `adapt` has seen it */
 };
 
@@ -47,7 +46,7 @@ static RowRole adapt(const ReduceSettings *settings, Text metric, SampleFields *
     Text *of = fields->of;
     const Text group = of[JTL_FAILURE_MESSAGE];
     const bool is_elapsed = settings->metric == METRIC_ELAPSED;
-    of[JTL_FAILURE_MESSAGE] = of[JTL_HOSTNAME] = (Text){0};
+    of[JTL_FAILURE_MESSAGE] = (Text){0};
     if (!of[JTL_SUCCESS].size)
         of[JTL_SUCCESS] = (Text){0};
     if (text_is(metric, request_metric(settings->metric)))
