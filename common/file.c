@@ -2,23 +2,43 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include "common/memory.h"
 
+/* The most that Linux grants without privileges. */
+enum { WIDE_PIPE_SIZE = 1024 * 1024 };
+
+/* Whether a call that failed is worth repeating, once this has waited for `event`. Any program that
+ * shares a descriptor can make it non-blocking, as ssh and Node.js do. */
+static bool may_try_again(int fd, short event)
+{
+    if (errno == EAGAIN)
+        return poll(&(struct pollfd){.fd = fd, .events = event}, 1, -1) >= 0 || errno == EINTR;
+    return errno == EINTR;
+}
+
+ssize_t file_read_some(int fd, void *buffer, size_t size, off_t offset)
+{
+    ssize_t got;
+    do
+        got = offset == FILE_STREAM ? read(fd, buffer, size) : pread(fd, buffer, size, offset);
+    while (got < 0 && may_try_again(fd, POLLIN));
+    return got;
+}
+
+static off_t offset_after(off_t offset, size_t size)
+{
+    return offset == FILE_STREAM ? FILE_STREAM : offset + (off_t)size;
+}
+
 ssize_t file_read(int fd, void *buffer, size_t size, off_t offset)
 {
     size_t done = 0;
-    while (done < size) {
-        char *at = (char *)buffer + done;
-        const ssize_t got = offset == FILE_STREAM
-                                ? read(fd, at, size - done)
-                                : pread(fd, at, size - done, offset + (off_t)done);
-        if (got == 0)
-            break;
-        if (got > 0)
-            done += (size_t)got;
-        else if (errno != EINTR)
+    for (ssize_t got = 1; got && done < size; done += (size_t)got) {
+        got = file_read_some(fd, (char *)buffer + done, size - done, offset_after(offset, done));
+        if (got < 0)
             return -1;
     }
     return (ssize_t)done;
@@ -33,10 +53,18 @@ bool file_write(int fd, Text bytes, off_t offset)
                                 : pwrite(fd, rest.data, rest.size, offset + (off_t)done);
         if (put >= 0)
             done += (size_t)put;
-        else if (errno != EINTR)
+        else if (!may_try_again(fd, POLLOUT))
             return false;
     }
     return true;
+}
+
+void file_widen_pipe(int fd)
+{
+    const int size = fcntl(fd, F_GETPIPE_SZ);
+    /* A refusal, as when the user's pipes hold 64 MB in all, only costs speed. */
+    if (size >= 0 && size < WIDE_PIPE_SIZE)
+        fcntl(fd, F_SETPIPE_SZ, WIDE_PIPE_SIZE);
 }
 
 const char *file_temporary_folder(void)

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/file.h"
 #include "common/memory.h"
 
 #define OPEN_FILES "/proc/self/fd"
@@ -37,7 +38,7 @@ static int open_path(Output *output, const char *path)
     /* /dev/stdout may lead to a regular file that the shell holds open. */
     if (exists && (!S_ISREG(old.st_mode) || !strcmp(path, "/dev/stdout") ||
                    !strncmp(path, "/dev/fd/", strlen("/dev/fd/"))))
-        return open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+        return open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
     if (exists && access(path, W_OK) != 0)
         return -1;
     /* A symbolic link stays one. */
@@ -48,27 +49,40 @@ static int open_path(Output *output, const char *path)
     return fd;
 }
 
+/* Nothing is written after a failure, so the output never has a gap. */
+static ssize_t write_buffered(void *cookie, const char *data, size_t size)
+{
+    Output *output = cookie;
+    if (!output->failure && !file_write(output->fd, (Text){data, size}, FILE_STREAM))
+        output->failure = errno;
+    errno = output->failure;
+    return output->failure ? 0 : (ssize_t)size;
+}
+
 bool output_open(Output *output, const char *path, Error *error)
 {
-    *output = (Output){.stream = stdout, .name = "standard output"};
-    if (!path || strcmp(path, "-") == 0)
-        return true;
-    output->name = path;
-    const int fd = open_path(output, path);
-    output->stream = fd < 0 ? NULL : fdopen(fd, "w");
-    if (output->stream)
-        return true;
-    error_errno(error, "cannot write %s", path);
-    if (fd >= 0)
-        close(fd);
-    return false;
+    const bool is_stdout = !path || strcmp(path, "-") == 0;
+    *output = (Output){.name = is_stdout ? "standard output" : path, .is_stdout = is_stdout};
+    output->fd = is_stdout ? STDOUT_FILENO : open_path(output, path);
+    const int flags = output->fd < 0 ? -1 : fcntl(output->fd, F_GETFL);
+    if (flags < 0)
+        return error_errno(error, "cannot write %s", output->name);
+    /* A stream of stdio's own drops what a non-blocking descriptor does not take at once, but only
+     * such a stream can be asked whether it is a terminal. */
+    output->stream =
+        is_stdout && !(flags & O_NONBLOCK) && isatty(output->fd)
+            ? stdout
+            : fopencookie(output, "w", (cookie_io_functions_t){.write = write_buffered});
+    if (!output->stream)
+        memory_exhausted();
+    return true;
 }
 
 bool output_open_binary(Output *output, const char *path, Error *error)
 {
     if (!output_open(output, path, error))
         return false;
-    if (isatty(fileno(output->stream)))
+    if (isatty(output->fd))
         return error_usage(error, "a summary is binary, so it is not written to a terminal; "
                                   "add `| ts-report` or `-o FILE.tsh`");
     return true;
@@ -76,7 +90,7 @@ bool output_open_binary(Output *output, const char *path, Error *error)
 
 static bool replace_target(Output *output)
 {
-    const int fd = fileno(output->stream);
+    const int fd = output->fd;
     /* The raw results may be deleted next, so the data must be on the disk before the name is. */
     if (fdatasync(fd) != 0 && errno != EINVAL)
         return false;
@@ -92,16 +106,20 @@ static bool replace_target(Output *output)
 
 bool output_commit(Output *output, Error *error)
 {
-    if (fflush(output->stream) != 0 || ferror(output->stream) ||
-        (output->target && !replace_target(output)))
-        return error_errno(error, "cannot write %s", output->name);
-    return true;
+    if (fflush(output->stream) == 0 && !ferror(output->stream) &&
+        (!output->target || replace_target(output)))
+        return true;
+    if (output->failure)
+        errno = output->failure;
+    return error_errno(error, "cannot write %s", output->name);
 }
 
 void output_close(Output *output)
 {
     if (output->stream && output->stream != stdout)
         fclose(output->stream);
+    if (output->stream && !output->is_stdout)
+        close(output->fd);
     if (output->is_linked)
         unlink(output->beside);
     free(output->target);

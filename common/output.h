@@ -11,9 +11,13 @@ typedef struct {
     char *target;     /* the regular file to replace, if any */
     char *beside;     /* the name that it has until then */
     bool is_linked;   /* whether that name exists yet */
+    bool is_stdout;
+    int fd;
+    int failure; /* the errno of the first write that failed */
 } Output;
 
-/* A null `path` or "-" is stdout. Devices and pipes are written in place. */
+/* A null `path` or "-" is stdout. Devices and pipes are written in place. `output` must not move.
+ */
 MUST_CHECK bool output_open(Output *output, const char *path, Error *error);
 /* As output_open, but refuses a terminal. */
 MUST_CHECK bool output_open_binary(Output *output, const char *path, Error *error);

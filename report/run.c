@@ -16,7 +16,7 @@ static void tell_the_rest(const ReportCommand *command, const Report *report, co
     const Renderer *renderer = command->renderer;
     if (renderer->has_no_prose)
         tell_notes(&report->notes, report->name);
-    if (renderer == renderer_at(0) && output->stream == stdout)
+    if (renderer == renderer_at(0) && output->is_stdout)
         return;
     for (size_t i = 0; i < report->checks.count; i++) {
         const CheckResult *result = &report->checks.items[i];

@@ -1,16 +1,10 @@
 #include "common/input/file_stream.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/file.h"
-
-/* The most that Linux grants without privileges. The default 64 KB makes a writer and its reader
- * take turns instead of running side by side. */
-enum { PIPE_SIZE = 1024 * 1024 };
 
 typedef struct {
     Stream stream;
@@ -35,15 +29,10 @@ static bool produce_sized(Stream *stream, char *buffer, size_t capacity, size_t 
 
 static bool produce_piped(Stream *stream, char *buffer, size_t capacity, size_t *size, Error *error)
 {
-    struct pollfd readable = {.fd = ((FileStream *)stream)->range.fd, .events = POLLIN};
-    ssize_t got;
-    while ((got = read(readable.fd, buffer, capacity)) < 0) {
-        /* Whoever shares the descriptor may have made it non-blocking. */
-        if (errno == EAGAIN)
-            poll(&readable, 1, -1);
-        else if (errno != EINTR)
-            return error_errno(error, "%s: cannot read", stream->name);
-    }
+    const int fd = ((FileStream *)stream)->range.fd;
+    const ssize_t got = file_read_some(fd, buffer, capacity, FILE_STREAM);
+    if (got < 0)
+        return error_errno(error, "%s: cannot read", stream->name);
     *size = (size_t)got;
     stream->origin->file_position += *size;
     stream->has_ended = got == 0;
@@ -77,7 +66,7 @@ static void choose_reading(FileStream *file, const struct stat *status)
     }
     file->stream.origin->is_piped = !S_ISREG(status->st_mode) && !S_ISBLK(status->st_mode);
     if (S_ISFIFO(status->st_mode))
-        fcntl(file->range.fd, F_SETPIPE_SZ, PIPE_SIZE); /* a refusal only costs speed */
+        file_widen_pipe(file->range.fd);
 }
 
 bool file_stream_open(Stream **stream, const InputFile *file, StreamOrigin *origin, Error *error)

@@ -7,10 +7,10 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "replay/poller.h"
+#include "common/file.h"
 #include "replay/thread.h"
 
-enum { PIPE_SIZE = 1024 * 1024, PACKED_SIZE = 128 * 1024, GZIP_WINDOW_BITS = 15 + 16 };
+enum { PACKED_SIZE = 128 * 1024, GZIP_WINDOW_BITS = 15 + 16 };
 
 struct Sink {
     int fd;
@@ -23,19 +23,10 @@ struct Sink {
     Error error;
 };
 
-/* Stdout may be shared with a program that has made it non-blocking, as ssh does. */
 static bool write_all(Sink *sink, Text bytes)
 {
-    while (bytes.size) {
-        const ssize_t written = write(sink->fd, bytes.data, bytes.size);
-        if (written >= 0)
-            bytes = text_after(bytes, (size_t)written);
-        else if (errno == EAGAIN)
-            poll(&(struct pollfd){.fd = sink->fd, .events = POLLOUT}, 1, -1);
-        else if (errno != EINTR)
-            return error_errno(&sink->error, "cannot write to %s", sink->name);
-    }
-    return true;
+    return file_write(sink->fd, bytes, FILE_STREAM) ||
+           error_errno(&sink->error, "cannot write to %s", sink->name);
 }
 
 static bool write_compressed(Sink *sink, Text bytes, int flush)
@@ -77,7 +68,7 @@ static bool open_file(const char *path, bool overwrites, int *fd, Error *error)
     const bool is_stream =
         stat(path, &status) == 0 && (S_ISCHR(status.st_mode) || S_ISFIFO(status.st_mode));
     const int how = is_stream ? 0 : O_CREAT | (overwrites ? O_TRUNC : O_EXCL);
-    *fd = open(path, O_WRONLY | O_CLOEXEC | how, 0666);
+    *fd = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY | how, 0666);
     if (*fd < 0 && errno == EEXIST)
         return error_set(error, "%s exists; use --force to overwrite it", path);
     return *fd >= 0 || error_errno(error, "cannot write to %s", path);
@@ -112,7 +103,7 @@ bool sink_open(Sink **sink, const char *path, bool overwrites, Error *error)
     if (!check_extension(path, extension, error) ||
         (is_file && !open_file(path, overwrites, &fd, error)))
         return false;
-    fcntl(fd, F_SETPIPE_SZ, PIPE_SIZE); /* if it is a pipe, and may grow */
+    file_widen_pipe(fd);
     Sink *made = NEW(Sink);
     made->fd = fd;
     made->name = is_file ? path : "standard output";
