@@ -4,6 +4,10 @@
 
 #define READ_SIZE (256 * KIB)
 
+/* It came with expat 2.6, and distributions have added it to older releases. */
+/* NOLINTNEXTLINE(readability-redundant-declaration) */
+XML_Bool XML_SetReparseDeferralEnabled(XML_Parser parser, XML_Bool enabled) __attribute__((weak));
+
 struct JtlXml {
     XmlSamples samples;
     Buffer text;
@@ -30,6 +34,10 @@ JtlXml *jtl_xml_open(const InputSettings *settings, XmlListener listener)
     xml->samples.parser = XML_ParserCreate(settings->encoding ? "UTF-8" : NULL);
     if (!xml->samples.parser)
         memory_exhausted();
+    /* Expat would put off parsing a piece, and so hide how far the text is whole. parse_piece
+     * guards against long tags instead. */
+    if (XML_SetReparseDeferralEnabled)
+        XML_SetReparseDeferralEnabled(xml->samples.parser, XML_FALSE);
     xml->samples.listener = listener;
     xml->is_utf8 = settings->encoding;
     xml_samples_listen(&xml->samples);
@@ -82,6 +90,8 @@ static bool is_mere_end(enum XML_Error code)
 static JtlXmlStatus judge_stop(const JtlXml *xml, Error *error)
 {
     const enum XML_Error code = XML_GetErrorCode(xml->samples.parser);
+    if (code == XML_ERROR_NO_MEMORY)
+        memory_exhausted();
     if (xml->samples.is_too_deep) {
         error_format(error, STATUS_FAILED, "the XML is nested deeper than the limit of %d",
                      XML_DEPTH_LIMIT);
