@@ -7,17 +7,12 @@
 #define STREAMED_BLOCK_SIZE (256 * KIB)
 #define LOCATED_BLOCK_SIZE (64 * KIB)
 
-static la_ssize_t read_streamed(struct archive *archive, void *data, const void **block)
+static bool next_streamed(Feed *feed, Text *bytes)
 {
-    Feed *feed = data;
-    Text bytes;
-    feed->has_failed = feed->has_failed ||
-                       !stream_peek(feed->packed, 1, STREAMED_BLOCK_SIZE, &bytes, &feed->failure);
-    if (feed->has_failed)
-        return ARCHIVE_FATAL;
-    stream_take(feed->packed, bytes.size);
-    *block = bytes.data;
-    return (la_ssize_t)bytes.size;
+    if (!stream_peek(feed->packed, 1, STREAMED_BLOCK_SIZE, bytes, &feed->failure))
+        return false;
+    stream_take(feed->packed, bytes->size);
+    return true;
 }
 
 static uint64_t located_size(const Feed *feed)
@@ -25,22 +20,35 @@ static uint64_t located_size(const Feed *feed)
     return feed->range.end - feed->range.start;
 }
 
-static la_ssize_t read_located(struct archive *archive, void *data, const void **block)
+static bool next_located(Feed *feed, Text *bytes)
 {
-    Feed *feed = data;
     const size_t size = (size_t)MIN(LOCATED_BLOCK_SIZE, located_size(feed) - feed->position);
     char *buffer = buffer_reserve(&feed->block, size);
     const uint64_t offset = feed->range.start + feed->position;
     const ssize_t got = file_read(feed->range.fd, buffer, size, (off_t)offset);
-    if (got < 0) {
-        error_format_errno(&feed->failure, "%s: cannot read", feed->packed->name);
-        feed->has_failed = true;
-        return ARCHIVE_FATAL;
-    }
-    feed->position += (uint64_t)got;
+    if (got < 0)
+        return error_errno(&feed->failure, "%s: cannot read", feed->packed->name);
     feed->packed->origin->file_position = offset + (uint64_t)got;
-    *block = buffer;
-    return got;
+    *bytes = (Text){buffer, (size_t)got};
+    return true;
+}
+
+static la_ssize_t read_block(struct archive *archive, void *data, const void **block)
+{
+    Feed *feed = data;
+    Text bytes;
+    feed->has_failed =
+        feed->has_failed || !(feed->is_located ? next_located : next_streamed)(feed, &bytes);
+    if (feed->has_failed)
+        return ARCHIVE_FATAL;
+    size_t unpadded = bytes.size;
+    while (unpadded && !bytes.data[unpadded - 1])
+        unpadded--;
+    if (unpadded)
+        feed->padding_start = feed->position + unpadded;
+    feed->position += bytes.size;
+    *block = bytes.data;
+    return (la_ssize_t)bytes.size;
 }
 
 /* Never past the end, so that libarchive notices a member that is cut off. */
@@ -67,13 +75,21 @@ static la_int64_t seek(struct archive *archive, void *data, la_int64_t offset, i
 int input_feed_open(Feed *feed, const Libarchive *library, struct archive *archive)
 {
     feed->is_located = stream_locate(feed->packed, &feed->range);
-    library->read_set_read_callback(archive, feed->is_located ? read_located : read_streamed);
+    library->read_set_read_callback(archive, read_block);
     if (feed->is_located) {
         library->read_set_skip_callback(archive, skip);
         library->read_set_seek_callback(archive, seek);
     }
     library->read_set_callback_data(archive, feed);
     return library->read_open1(archive);
+}
+
+bool input_feed_ends_at(Feed *feed, uint64_t position)
+{
+    const void *block;
+    while (feed->padding_start <= position && read_block(NULL, feed, &block) > 0)
+        continue;
+    return feed->padding_start <= position && !feed->has_failed;
 }
 
 void input_feed_close(Feed *feed)

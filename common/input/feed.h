@@ -8,8 +8,9 @@
 typedef struct {
     Stream *packed;
     bool is_located;
-    InputRange range;  /* of `packed`, if it is located */
-    uint64_t position; /* within that range */
+    InputRange range;       /* of `packed`, if it is located */
+    uint64_t position;      /* within `packed` */
+    uint64_t padding_start; /* after the last byte read that is not zero */
     Buffer block;
     bool has_failed; /* with `failure`, which libarchive cannot carry */
     Error failure;
@@ -18,5 +19,8 @@ typedef struct {
 /* Sets the callbacks of `archive` and opens it; returns libarchive's status. `feed` has only
  * `packed` set, and must stay in place. */
 int input_feed_open(Feed *feed, const Libarchive *library, struct archive *archive);
+/* Whether nothing but zeros, with which tar pads its output, follows that position. It reads on,
+ * so it is for when libarchive has finished. */
+bool input_feed_ends_at(Feed *feed, uint64_t position);
 /* Closes `packed` too. */
 void input_feed_close(Feed *feed);

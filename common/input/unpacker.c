@@ -19,9 +19,19 @@ typedef struct {
     Unpacker *unpacker;
     Text block;            /* libarchive's, not yet delivered */
     uint64_t block_offset; /* within the entry; ahead of the stream at a hole in a sparse file */
+    bool is_at_last_block; /* an empty one, which a hole may still precede */
     bool is_located;
     InputRange range;
 } EntryStream;
+
+/* Whether the data may well be sound: Deflate64, which Windows uses for large files, zstd
+ * --long=31, or a dictionary for which there is no memory. Only the words tell these from damage.
+ */
+static bool is_beyond_libarchive(const char *cause)
+{
+    return strstr(cause, "Unsupported ZIP compression") || strcasestr(cause, "memory") ||
+           strstr(cause, "allocate");
+}
 
 /* Explains a failed call of libarchive, as damage to `stream` unless the layers below failed. */
 static bool fail(Unpacker *unpacker, Stream *stream, Error *error)
@@ -33,9 +43,25 @@ static bool fail(Unpacker *unpacker, Stream *stream, Error *error)
     const char *text = unpacker->library->error_string(unpacker->archive);
     char *cause = text_copy(text_trim(text_of(text ? text : "the data ends early")));
     stream->was_cut |= unpacker->feed.packed->was_cut;
-    const bool is_salvaged = stream_damaged(stream, cause, error);
+    const bool is_salvaged =
+        is_beyond_libarchive(cause)
+            ? error_set(error, "%s: cannot be unpacked here (%s); unpack it first%s", stream->name,
+                        cause, stream_skip_hint(stream))
+            : stream_damaged(stream, cause, error);
     free(cause);
     return is_salvaged;
+}
+
+/* libarchive takes a damaged header between two bzip2 streams for the end of the file. */
+static bool check_all_used(EntryStream *entry, Error *error)
+{
+    Unpacker *unpacker = entry->unpacker;
+    const la_int64_t used = unpacker->library->filter_bytes(unpacker->archive, -1);
+    if (unpacker->packing != PACKING_BZIP2 || input_feed_ends_at(&unpacker->feed, (uint64_t)used))
+        return true;
+    return unpacker->feed.has_failed
+               ? fail(unpacker, &entry->stream, error)
+               : stream_damaged(&entry->stream, "other bytes follow the bzip2 data", error);
 }
 
 static bool fetch_block(EntryStream *entry, Error *error)
@@ -45,14 +71,13 @@ static bool fetch_block(EntryStream *entry, Error *error)
     size_t size = 0;
     la_int64_t offset = 0;
     const int status = unpacker->library->read_data_block(unpacker->archive, &data, &size, &offset);
-    if (status == ARCHIVE_OK) {
-        entry->block = (Text){data, size};
+    if (status == ARCHIVE_OK || status == ARCHIVE_EOF) {
+        entry->is_at_last_block = status == ARCHIVE_EOF;
+        entry->block = (Text){data, entry->is_at_last_block ? 0 : size};
         entry->block_offset = (uint64_t)offset;
         return true;
     }
     entry->stream.has_ended = true;
-    if (status == ARCHIVE_EOF)
-        return true;
     /* A wrong checksum comes as a mere warning. */
     unpacker->has_ended = status == ARCHIVE_FATAL;
     return fail(unpacker, &entry->stream, error);
@@ -61,12 +86,14 @@ static bool fetch_block(EntryStream *entry, Error *error)
 static bool produce(Stream *stream, char *buffer, size_t capacity, size_t *size, Error *error)
 {
     EntryStream *entry = (EntryStream *)stream;
-    if (entry->block.size == 0)
-        return fetch_block(entry, error);
     if (entry->block_offset > stream->produced) {
         *size = (size_t)MIN(capacity, entry->block_offset - stream->produced);
         memset(buffer, 0, *size);
         return true;
+    }
+    if (entry->block.size == 0) {
+        stream->has_ended = entry->is_at_last_block;
+        return stream->has_ended ? check_all_used(entry, error) : fetch_block(entry, error);
     }
     *size = MIN(capacity, entry->block.size);
     memcpy(buffer, entry->block.data, *size);

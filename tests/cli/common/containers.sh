@@ -57,6 +57,37 @@ test_gzip_may_be_padded_but_not_followed_by_text() {
     assert_contains stderr 'other bytes follow'
 }
 
+test_a_damaged_start_of_a_later_member_is_not_the_end() {
+    make_texts
+    for compressor in "${COMPRESSORS[@]}"; do
+        $compressor -c b.txt >member
+        cat member member >flipped
+        flip_byte flipped "$(wc -c <member)"
+        { cat member && head -c 3 member; } >short
+        for file in flipped short; do
+            assert_exit 1 unpack $file
+            assert_contains stderr 'damaged or cut off'
+            assert_exit 1 unpack < <(cat $file)
+        done
+    done
+    { bzip2 -c b.txt && head -c 300000 /dev/zero; } >padded
+    assert_unpacks b.txt padded
+    bzip2 -c b.txt >>padded
+    assert_exit 1 unpack padded
+}
+
+test_what_libarchive_cannot_unpack_is_not_called_damage() {
+    make_texts
+    zstd --long=31 < <(cat a.txt) >long.zst
+    # Method 9 is Deflate64.
+    zip -q - b.txt >method.zip
+    flip_byte method.zip 8
+    for file in long.zst method.zip; do
+        assert_exit 1 unpack --salvage $file
+        assert_contains stderr 'unpack it first'
+    done
+}
+
 test_archives_of_every_kind() {
     make_texts
     for format in gnu pax ustar v7; do
@@ -82,7 +113,8 @@ test_concatenated_tars_lose_nothing() {
 
 test_sparse_member() {
     truncate -s 1M holes
-    echo end >>holes
+    echo middle >>holes
+    truncate -s 2M holes
     tar -Scf archive holes
     assert_unpacks holes archive
 }
