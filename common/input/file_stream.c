@@ -1,6 +1,7 @@
 #include "common/input/file_stream.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -39,6 +40,12 @@ static bool produce_piped(Stream *stream, char *buffer, size_t capacity, size_t 
     return true;
 }
 
+static bool await_piped(const Stream *stream, int patience_ms)
+{
+    struct pollfd readable = {.fd = ((const FileStream *)stream)->range.fd, .events = POLLIN};
+    return poll(&readable, 1, patience_ms) > 0;
+}
+
 static bool locate(const Stream *stream, InputRange *range)
 {
     *range = ((const FileStream *)stream)->range;
@@ -53,7 +60,8 @@ static void release(Stream *stream)
 }
 
 static const StreamOps sized_ops = {.produce = produce_sized, .locate = locate, .release = release};
-static const StreamOps piped_ops = {.produce = produce_piped, .release = release};
+static const StreamOps piped_ops = {
+    .produce = produce_piped, .await = await_piped, .release = release};
 
 static void choose_reading(FileStream *file, const struct stat *status)
 {

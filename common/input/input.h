@@ -68,6 +68,11 @@ bool input_is_piped(const Input *input);
 MUST_CHECK bool input_peek(Input *input, size_t size, Text *head, Error *error);
 /* Fills `buffer`; `*size` is below `capacity` only at the end. */
 MUST_CHECK bool input_read(Input *input, char *buffer, size_t capacity, size_t *size, Error *error);
+/* Says how many of the next `wanted` bytes to ask for, so as not to wait long for them. That is
+ * all, unless a pipe of plain text has fewer for now and has not ended. It waits up to
+ * `patience_ms` if nothing new has come. */
+MUST_CHECK bool input_await(Input *input, size_t wanted, int patience_ms, size_t *ready,
+                            Error *error);
 
 /* The unread bytes of an Input that lies plain in a regular file (also as a member of a tar), for
  * threads to pread. */

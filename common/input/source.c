@@ -37,12 +37,26 @@ static bool refuse_nesting(const Stream *stream, const char *what, Error *error)
                      stream->name, what, NESTING_LIMIT, stream_skip_hint(stream));
 }
 
+/* A slow pipe is not waited for once it has shown a line of text. Every magic but tar's lies in the
+ * first few bytes, and a tar begins with a name that is padded with NULs. */
+static bool peek_head(Stream *stream, Text *head, Error *error)
+{
+    enum { MAGIC_SIZE = 16 };
+    for (size_t least = MAGIC_SIZE;; least = head->size + 1) {
+        if (!stream_peek(stream, least, CONTAINER_HEAD_SIZE, head, error))
+            return false;
+        if (head->size < least || head->size >= CONTAINER_HEAD_SIZE ||
+            (memchr(head->data, '\n', head->size) && !memchr(head->data, 0, head->size)))
+            return true;
+    }
+}
+
 /* Adds layers to `*stream` until it yields an archive, or plain bytes (a null `*container`). */
 static bool decompress(Stream **stream, const Container **container, Error *error)
 {
     for (size_t depth = 0;; depth++) {
         Text head;
-        if (!stream_peek(*stream, CONTAINER_HEAD_SIZE, 0, &head, error))
+        if (!peek_head(*stream, &head, error))
             return false;
         *container = container_identify(head);
         if (!*container || (*container)->kind == CONTAINER_ARCHIVE)
@@ -152,6 +166,11 @@ bool input_peek(Input *input, size_t size, Text *head, Error *error)
 bool input_read(Input *input, char *buffer, size_t capacity, size_t *size, Error *error)
 {
     return stream_read(input->stream, buffer, capacity, size, error);
+}
+
+bool input_await(Input *input, size_t wanted, int patience_ms, size_t *ready, Error *error)
+{
+    return stream_await(input->stream, wanted, patience_ms, ready, error);
 }
 
 bool input_range(const Input *input, InputRange *range)

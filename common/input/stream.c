@@ -50,6 +50,21 @@ bool stream_peek(Stream *stream, size_t least, size_t wanted, Text *bytes, Error
     return true;
 }
 
+bool stream_await(Stream *stream, size_t wanted, int patience_ms, size_t *ready, Error *error)
+{
+    *ready = wanted;
+    for (Text bytes = unread(stream);
+         stream->ops->await && bytes.size < wanted && !stream->has_ended; patience_ms = 0) {
+        if (!stream->ops->await(stream, patience_ms)) {
+            *ready = bytes.size;
+            break;
+        }
+        if (!stream_peek(stream, bytes.size + 1, wanted, &bytes, error))
+            return false;
+    }
+    return true;
+}
+
 void stream_take(Stream *stream, size_t size)
 {
     stream->ahead_taken += size;

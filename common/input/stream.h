@@ -13,6 +13,8 @@ typedef struct {
     bool (*produce)(Stream *stream, char *buffer, size_t capacity, size_t *size, Error *error);
     /* Optional: where all of the stream's bytes lie in a regular file, if they do. */
     bool (*locate)(const Stream *stream, InputRange *range);
+    /* Optional: whether `produce` has something to say, within `patience_ms`. */
+    bool (*await)(const Stream *stream, int patience_ms);
     /* Optional: frees what the layer holds beyond its own struct. */
     void (*release)(Stream *stream);
 } StreamOps;
@@ -46,6 +48,9 @@ void stream_close(Stream *stream);
 /* Shows at least `least` bytes unless the stream ends first. If it has to produce any, it asks for
  * enough to show `wanted`. Valid until the next peek or read. */
 MUST_CHECK bool stream_peek(Stream *stream, size_t least, size_t wanted, Text *bytes, Error *error);
+/* As input_await. */
+MUST_CHECK bool stream_await(Stream *stream, size_t wanted, int patience_ms, size_t *ready,
+                             Error *error);
 /* Takes bytes that the last peek showed. */
 void stream_take(Stream *stream, size_t size);
 /* As input_read. */
