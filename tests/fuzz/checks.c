@@ -1,7 +1,6 @@
 /* Any text as a check. One that parses is judged against a real summary, and must get a result. */
 #include "report/report.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "tests/support/fuzz.h"
 
 #define SUMMARY "testdata/version-1.tsh"
 

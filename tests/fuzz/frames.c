@@ -4,10 +4,9 @@
 #include "replay/process/link.h"
 #include "replay/process/uplink.h"
 #include "replay/result/row.h"
+#include "tests/support/fuzz.h"
 
 enum { OUTSTANDING = 4 };
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 typedef struct {
     Text rest;

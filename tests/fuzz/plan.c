@@ -2,10 +2,9 @@
 #include "replay/plan/plan.h"
 
 #include "replay/plan/json.h"
+#include "tests/support/fuzz.h"
 
 enum { REQUESTS = 20, MOST_USERS = 100000 };
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* A legal ten million users are only slow. */
 static bool has_many_users(const Draft *draft)

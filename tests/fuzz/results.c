@@ -1,10 +1,10 @@
-/* Any bytes as a result file. The portable kernels on one block, and the fastest ones on small
- * blocks, must come to the same summary or the same refusal; and a summary must read back. */
+/* A command line of ts-reduce, and any bytes below it as a result file. The portable kernels on one
+ * block, and each other set on small blocks, must come to the same summary or else all refuse; and
+ * a summary must read back. */
 #include "common/summary/reader.h"
 #include "common/summary/workers.h"
+#include "tests/support/fuzz.h"
 #include "tests/support/reduction.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void read_back(Text summary)
 {
@@ -12,37 +12,50 @@ static void read_back(Text summary)
     SummaryReader *reader = summary_reader_new(fd, 0, "summary");
     SummaryHeader header;
     Error error;
-    if (!summary_read_header(reader, &header, &error))
-        abort();
+    require(summary_read_header(reader, &header, &error));
     const Window *window;
-    do {
-        if (!summary_read_window(reader, &window, &error))
-            abort();
-    } while (window);
+    do
+        require(summary_read_window(reader, &window, &error));
+    while (window);
     workers_free(&header.workers);
     summary_reader_free(reader);
     close(fd);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+static void compare_kernels(ReduceSettings settings, Text text)
 {
-    const Text text = {(const char *)data, size};
-    ReduceSettings settings = plainest_settings();
-    settings.stamp_is_end = size % 5 == 1;
-    settings.collapses_ids = settings.keeps_subresults = size % 3 == 1;
-    settings.by_group = size % 7 == 1;
     Buffer plain = {0}, quick = {0};
-    Error error;
+    Error error = {0};
+    settings.kernels = csv_kernels_at(0);
+    settings.threads = 1;
     const bool is_good = reduce_text(settings, text, &plain, &error);
-    for (size_t set = 0; csv_kernels_at(set); set++)
-        settings.kernels = csv_kernels_at(set);
-    settings.block_size = 16 + size * (size % 4) / 4;
-    if (reduce_text(settings, text, &quick, &error) != is_good ||
-        !text_equal(buffer_text(&plain), buffer_text(&quick)))
-        abort();
+    require(is_good || *error.message);
+    for (size_t set = 1; (settings.kernels = csv_kernels_at(set)); set++) {
+        settings.block_size = 16 + text.size * ((text.size + set) % 4) / 4;
+        require(reduce_text(settings, text, &quick, &error) == is_good);
+        require(text_equal(buffer_text(&plain), buffer_text(&quick)));
+    }
     if (is_good)
         read_back(buffer_text(&plain));
     buffer_free(&plain);
     buffer_free(&quick);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    Text rest = {(const char *)data, size};
+    CommandLine line;
+    if (!command_line_take(&line, &rest))
+        return 0;
+    ReduceSettings settings = plainest_settings();
+    StringList operands = {0};
+    Error error;
+    if (options_parse(&reduce_command, (int)line.words.count, line.words.items, &settings,
+                      &operands, &error) == OPTIONS_RUN &&
+        reduce_settings_finish(&settings, &error) && !settings.only_lists)
+        compare_kernels(settings, rest);
+    free(operands.items);
+    reduce_settings_free(&settings);
+    command_line_free(&line);
     return 0;
 }

@@ -6,8 +6,7 @@
 #include "common/crc32.h"
 #include "merge/run.h"
 #include "report/run.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "tests/support/fuzz.h"
 
 typedef struct {
     int fd;

@@ -1,8 +1,7 @@
 /* Time stamps, one a line, in the --time-format of the first line if that is one. A parser that has
  * seen the earlier lines must agree with a new one, and must read what timestamp_format writes. */
 #include "common/timestamp.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "tests/support/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

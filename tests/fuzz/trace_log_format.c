@@ -2,8 +2,6 @@
 #include "replay/trace/format/log_format.h"
 #include "tests/support/traces.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     Text rest = {(const char *)data, size}, first;

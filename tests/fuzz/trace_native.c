@@ -1,8 +1,6 @@
 /* Native traces, through sorting, pacing, sharding and looping. */
 #include "tests/support/traces.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     return fuzz_trace("time_ms", data, size,

@@ -2,8 +2,7 @@
  * decoder. What it accepts must add up, and encode to a record that it accepts too. */
 #include "common/summary/window_codec.h"
 #include "common/summary/window_sum.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "tests/support/fuzz.h"
 
 #define INTERVAL_US (10 * US_PER_S)
 

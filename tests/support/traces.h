@@ -8,18 +8,13 @@
 #include "common/file.h"
 #include "common/unicode.h"
 #include "replay/trace/screen.h"
+#include "tests/support/fuzz.h"
 
 /* Ends with a null. */
 #define FLAGS(...) ((const char *[]){"test", __VA_ARGS__, NULL})
 #define NO_FLAGS ((const char *[]){"test", NULL})
 
 typedef void RequestVisitor(const Request *request, void *context);
-
-static inline void require(bool holds)
-{
-    if (!holds)
-        abort();
-}
 
 static inline void require_safe(const Request *request, const TraceSettings *settings)
 {
@@ -93,10 +88,10 @@ static inline int fuzz_trace(const char *lead, const uint8_t *data, size_t size,
 {
     Buffer text = {0};
     Tally tally;
-    Error error;
+    Error error = {0};
     buffer_append(&text, text_of(lead));
     buffer_append(&text, (Text){(const char *)data, size});
-    visit_trace(buffer_text(&text), flags, NULL, NULL, &tally, &error);
+    require(visit_trace(buffer_text(&text), flags, NULL, NULL, &tally, &error) || *error.message);
     buffer_free(&text);
     return 0;
 }

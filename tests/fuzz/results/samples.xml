@@ -1,3 +1,4 @@
+
 <?xml version="1.0" encoding="UTF-8"?>
 <testResults version="1.2">
 <httpSample t="302" it="0" lt="285" ct="0" ts="1700003184042" s="false" lb="add to payments" rc="200" rm="OK" tn="Thread Group 1-50" dt="text" by="3677" sby="641" ng="200" na="200">
