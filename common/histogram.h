@@ -49,6 +49,8 @@ void bin_counter_add_packed(BinCounter *counter, Text packed);
 Distribution bin_counter_drain(BinCounter *counter);
 /* Drains into the packed form, which is empty for no samples. Valid as long as a Distribution. */
 Text bin_counter_pack(BinCounter *counter);
+/* Adds the values to an empty counter and packs them, which is quicker in one step. */
+Text bin_counter_pack_values(BinCounter *counter, const uint64_t *values_us, size_t count);
 
 /* Whether bytes from outside are a packed histogram, and of how many samples. */
 bool histogram_check(Text packed, uint64_t *total);

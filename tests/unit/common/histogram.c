@@ -53,6 +53,40 @@ static void packing_keeps_every_rounded_value(void **state)
     bin_counter_free(counter);
 }
 
+static void every_fine_time_is_counted_as_it_rounds(void **state)
+{
+    BinCounter *counter = bin_counter_new();
+    for (uint64_t first_us = 0; first_us < 1001000; first_us += 1000) {
+        uint64_t values_us[1000];
+        for (size_t i = 0; i < COUNT_OF(values_us); i++)
+            values_us[i] = first_us + i;
+        bin_counter_add_values(counter, values_us, COUNT_OF(values_us));
+        const Distribution distribution = bin_counter_drain(counter);
+        const uint64_t *value_us = values_us;
+        assert_int_equal(distribution.total, COUNT_OF(values_us));
+        for (size_t i = 0; i < distribution.bin_count; i++) {
+            for (uint64_t left = distribution.bins[i].count; left; left--)
+                assert_int_equal(distribution.bins[i].value_us, histogram_round(*value_us++));
+        }
+    }
+    bin_counter_free(counter);
+}
+
+static void a_few_values_pack_as_many_do(void **state)
+{
+    Random random = {3};
+    BinCounter *counter = bin_counter_new(), *direct = bin_counter_new();
+    uint64_t values_us[MOST_VALUES];
+    for (int round = 0; round < 10 * ROUNDS; round++) {
+        const size_t count = draw_values(&random, values_us) % 20;
+        bin_counter_add_values(counter, values_us, count);
+        assert_true(text_equal(bin_counter_pack_values(direct, values_us, count),
+                               bin_counter_pack(counter)));
+    }
+    bin_counter_free(counter);
+    bin_counter_free(direct);
+}
+
 static void a_sum_of_parts_packs_like_all_their_values(void **state)
 {
     Random random = {2};
@@ -98,6 +132,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rounding_keeps_milliseconds_and_four_digits),
         cmocka_unit_test(packing_keeps_every_rounded_value),
+        cmocka_unit_test(every_fine_time_is_counted_as_it_rounds),
+        cmocka_unit_test(a_few_values_pack_as_many_do),
         cmocka_unit_test(a_sum_of_parts_packs_like_all_their_values),
         cmocka_unit_test(malformed_histograms_are_refused),
     };
