@@ -3,9 +3,19 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include "common/memory.h"
+
+void file_prepare(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", O_RDONLY);
+    }
+    signal(SIGXFSZ, SIG_IGN);
+}
 
 /* The most that Linux grants without privileges. */
 enum { WIDE_PIPE_SIZE = 1024 * 1024 };

@@ -10,6 +10,10 @@
 /* The offset of a file that is read or written at its own position, such as a pipe. */
 #define FILE_STREAM ((off_t)-1)
 
+/* What main does first. No file can then take the number of a closed stdout or stderr, and with it
+ * what is printed there; and a write past `ulimit -f` fails in place of dumping core. */
+void file_prepare(void);
+
 /* Fills `buffer` unless the file ends first. The number of bytes, or -1. */
 ssize_t file_read(int fd, void *buffer, size_t size, off_t offset);
 MUST_CHECK bool file_write(int fd, Text bytes, off_t offset);

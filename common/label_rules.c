@@ -34,6 +34,9 @@ static bool add_rule(LabelRules *rules, Text pattern, Error *error)
 {
     if (!unicode_is_valid(pattern))
         return error_usage(error, "expected UTF-8 text");
+    if (!unicode_locale())
+        return error_set(error,
+                         "cannot load the C.UTF-8 locale; it is missing, or memory is short");
     char *source = normalised(pattern);
     if (has_perl_class(source)) {
         free(source);
@@ -44,7 +47,10 @@ static bool add_rule(LabelRules *rules, Text pattern, Error *error)
     const int status = regcomp(&rule->regex, source, REG_EXTENDED);
     uselocale(previous);
     free(source);
+    if (status == REG_ESPACE)
+        memory_exhausted();
     if (status == 0) {
+        rule->regex.regs_allocated = REGS_FIXED;
         LIST_PUSH(rules, rule);
         return true;
     }
@@ -89,20 +95,22 @@ bool option_label_rename(const Option *option, const char *value, void *field, E
     return true;
 }
 
-/* `groups` is null, or has room for GROUP_LIMIT. */
-static const LabelRule *first_match(const LabelRules *rules, Text label, regmatch_t *groups)
+/* `groups` may be null. This is not regexec, which reports a lack of memory as no match. */
+static const LabelRule *first_match(const LabelRules *rules, Text label,
+                                    struct re_registers *groups)
 {
     if (rules->count == 0)
         return NULL;
     char *string = text_copy(label);
+    const regoff_t size = (regoff_t)strlen(string);
     const locale_t previous = uselocale(unicode_locale());
     const LabelRule *found = NULL;
     for (size_t i = 0; !found && i < rules->count; i++) {
-        const LabelRule *rule = rules->items[i];
-        const int status = regexec(&rule->regex, string, groups ? GROUP_LIMIT : 0, groups, 0);
-        if (status == REG_ESPACE)
+        LabelRule *rule = rules->items[i];
+        const regoff_t start = re_search(&rule->regex, string, size, 0, size, groups);
+        if (start < -1)
             memory_exhausted();
-        found = status == 0 ? rule : NULL;
+        found = start >= 0 ? rule : NULL;
     }
     uselocale(previous);
     free(string);
@@ -122,17 +130,18 @@ bool label_filter_keeps(const LabelFilter *filter, Text label)
 
 Text label_rename(const LabelRules *renames, Text label, Buffer *scratch)
 {
-    regmatch_t groups[GROUP_LIMIT];
-    const LabelRule *rule = first_match(renames, label, groups);
+    regoff_t starts[GROUP_LIMIT], ends[GROUP_LIMIT];
+    const LabelRule *rule =
+        first_match(renames, label, &(struct re_registers){GROUP_LIMIT, starts, ends});
     if (!rule)
         return label;
     scratch->size = 0;
     for (const char *at = rule->name; *at; at++) {
         if (at[0] == '\\' && is_digit(at[1])) {
-            const regmatch_t group = groups[*++at - '0'];
-            if (group.rm_so >= 0)
-                buffer_append(scratch, text_after(text_head(label, (size_t)group.rm_eo),
-                                                  (size_t)group.rm_so));
+            const int group = *++at - '0';
+            if (starts[group] >= 0)
+                buffer_append(scratch, text_after(text_head(label, (size_t)ends[group]),
+                                                  (size_t)starts[group]));
             continue;
         }
         if (at[0] == '\\' && (at[1] == '\\' || at[1] == '='))

@@ -98,6 +98,10 @@ OptionsResult options_parse(const Command *command, int argc, char **argv, void 
             result = OPTIONS_WRONG;
         }
     }
+    if (result == OPTIONS_ANSWERED && (fflush(stdout) != 0 || ferror(stdout))) {
+        error_errno(error, "cannot write standard output");
+        result = OPTIONS_WRONG;
+    }
     while (result == OPTIONS_RUN && optind < argc)
         LIST_PUSH(operands, argv[optind++]);
     free(table.rows.items);

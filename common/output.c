@@ -97,6 +97,9 @@ static bool replace_target(Output *output)
     if (!output->is_linked) {
         char link[64];
         snprintf(link, sizeof link, OPEN_FILES "/%d", fd);
+        /* Only an old file calls for a second name, which a kill just then would leave behind. */
+        if (linkat(AT_FDCWD, link, AT_FDCWD, output->target, AT_SYMLINK_FOLLOW) == 0)
+            return true;
         if (linkat(AT_FDCWD, link, AT_FDCWD, output->beside, AT_SYMLINK_FOLLOW) != 0)
             return false;
     }
@@ -104,14 +107,19 @@ static bool replace_target(Output *output)
     return !output->is_linked;
 }
 
-bool output_commit(Output *output, Error *error)
+bool output_flush(Output *output, Error *error)
 {
-    if (fflush(output->stream) == 0 && !ferror(output->stream) &&
-        (!output->target || replace_target(output)))
+    if (fflush(output->stream) == 0 && !ferror(output->stream))
         return true;
     if (output->failure)
         errno = output->failure;
     return error_errno(error, "cannot write %s", output->name);
+}
+
+bool output_commit(Output *output, Error *error)
+{
+    return output_flush(output, error) && (!output->target || replace_target(output) ||
+                                           error_errno(error, "cannot write %s", output->name));
 }
 
 void output_close(Output *output)

@@ -21,6 +21,8 @@ typedef struct {
 MUST_CHECK bool output_open(Output *output, const char *path, Error *error);
 /* As output_open, but refuses a terminal. */
 MUST_CHECK bool output_open_binary(Output *output, const char *path, Error *error);
+/* For one of several files, none of which is to be replaced unless all fit on the disk. */
+MUST_CHECK bool output_flush(Output *output, Error *error);
 /* Flushes, and puts the file in its place. */
 MUST_CHECK bool output_commit(Output *output, Error *error);
 /* Always needed, and safe on a zeroed Output. Without a commit the old file stays as it was. */

@@ -1,9 +1,11 @@
 /* ts-merge: merges summaries into one. */
+#include "common/file.h"
 #include "common/interrupt.h"
 #include "merge/run.h"
 
 int main(int argc, char **argv)
 {
+    file_prepare();
     MergeSettings settings;
     Error error;
     const OptionsResult parsed = merge_settings_parse(&settings, argc, argv, &error);

@@ -1,9 +1,11 @@
 /* ts-reduce: load-test results in, a summary out. */
+#include "common/file.h"
 #include "common/interrupt.h"
 #include "reduce/reduce.h"
 
 int main(int argc, char **argv)
 {
+    file_prepare();
     ReduceSettings settings = reduce_settings_default();
     StringList operands = {0};
     Error error;

@@ -1,9 +1,11 @@
 /* ts-report: turns a summary into a report, and a pass or a fail. */
+#include "common/file.h"
 #include "common/interrupt.h"
 #include "report/run.h"
 
 int main(int argc, char **argv)
 {
+    file_prepare();
     ReportCommand command;
     Verdict verdict = VERDICT_PASS;
     Error error;

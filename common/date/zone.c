@@ -1,5 +1,6 @@
 #include "common/date/zone.h"
 
+#include <errno.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <time.h>
@@ -53,6 +54,8 @@ static bool is_in_database(const char *name)
     const char *folder = getenv("TZDIR");
     char *path = memory_printf("%s/%s", folder && *folder ? folder : "/usr/share/zoneinfo", name);
     FILE *file = fopen(path, "rbe");
+    if (!file && errno == ENOMEM)
+        memory_exhausted();
     char magic[4];
     const bool is_zone = file && fread(magic, sizeof magic, 1, file) == 1 &&
                          text_is((Text){magic, sizeof magic}, "TZif");
@@ -77,7 +80,11 @@ bool zone_select(Zone *zone, const char *name, Error *error)
                                   "name from the tzdata package such as Europe/Berlin");
     if (is_named && setenv("TZ", name, 1) != 0)
         memory_exhausted();
+    /* It falls back on UTC if it cannot load the zone. */
+    errno = 0;
     tzset();
+    if (errno == ENOMEM)
+        memory_exhausted();
     zone->name = name;
     return true;
 }

@@ -17,8 +17,11 @@ typedef struct {
 static bool open_converter(iconv_t *converter, const char *encoding, Error *error)
 {
     *converter = iconv_open("UTF-8", encoding);
+    /* A converter that cannot be loaded is reported like one that does not exist. */
     return (intptr_t)*converter != -1 ||
-           error_usage(error, "unknown encoding '%s'; 'iconv -l' lists them", encoding);
+           error_usage(error,
+                       "unknown encoding '%s', or no memory to load it; 'iconv -l' lists them",
+                       encoding);
 }
 
 bool option_encoding(const Option *option, const char *value, void *field, Error *error)

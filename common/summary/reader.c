@@ -1,5 +1,6 @@
 #include "common/summary/reader.h"
 
+#include <errno.h>
 #include <inttypes.h>
 
 #include "common/crc32.h"
@@ -97,9 +98,13 @@ static bool unpack(const SummaryReader *reader, Text record, msgpack_unpacked *u
                    Error *error)
 {
     msgpack_unpacked_init(unpacked);
-    return msgpack_unpack_next(unpacked, record.data, record.size, NULL) ==
-               MSGPACK_UNPACK_SUCCESS ||
-           damaged(reader, "a record is nested too deeply, or too large for memory", error);
+    errno = 0;
+    if (msgpack_unpack_next(unpacked, record.data, record.size, NULL) == MSGPACK_UNPACK_SUCCESS)
+        return true;
+    /* Its own code is the same for both. */
+    if (errno == ENOMEM)
+        memory_exhausted();
+    return damaged(reader, "a record is nested too deeply", error);
 }
 
 bool summary_read_header(SummaryReader *reader, SummaryHeader *header, Error *error)

@@ -1,6 +1,7 @@
 #include "replay/channel/tcp.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <netdb.h>
 #include <netinet/tcp.h>
 #include <stdio.h>
@@ -21,6 +22,7 @@ typedef struct {
 
 typedef struct {
     int listener; /* -1 once the peer is in */
+    int spare;    /* holds a descriptor for the first caller, or is -1 */
     char secret[SECRET_SIZE];
     Caller callers[CALLER_LIMIT];
     size_t call_count;
@@ -40,13 +42,19 @@ static void dismiss(Caller *caller)
     *caller = (Caller){.fd = -1};
 }
 
+static void close_once(int *fd)
+{
+    if (*fd >= 0)
+        close(*fd);
+    *fd = -1;
+}
+
 static void stop_listening(Gate *gate)
 {
     for (size_t i = 0; i < CALLER_LIMIT; i++)
         dismiss(&gate->callers[i]);
-    if (gate->listener >= 0)
-        close(gate->listener);
-    gate->listener = -1;
+    close_once(&gate->listener);
+    close_once(&gate->spare);
 }
 
 /* Takes as long whichever byte differs. */
@@ -79,6 +87,7 @@ static ssize_t read_gate(void *state, char *buffer, size_t capacity)
     Gate *gate = state;
     if (gate->peer.transport)
         return gate->peer.transport->read(gate->peer.state, buffer, capacity);
+    close_once(&gate->spare);
     const int fd = accept4(gate->listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (fd < 0 && (errno == EMFILE || errno == ENFILE))
         return TRANSPORT_CLOSED;
@@ -187,12 +196,17 @@ bool tcp_listen(const char *host, uint16_t port, Channel *near, FarEnd *far, Err
     int listener;
     if (!open_socket(far, true, &listener, error))
         return false;
-    if (!describe_listener(listener, far, error)) {
+    /* Too low a limit on open files shows now, and not as a peer that never answers. */
+    int spare = fcntl(listener, F_DUPFD_CLOEXEC, 0);
+    if (!(spare >= 0 || error_errno(error, "cannot listen on %s", host)) ||
+        !describe_listener(listener, far, error)) {
+        close_once(&spare);
         close(listener);
         return false;
     }
     Gate *gate = NEW(Gate);
     gate->listener = listener;
+    gate->spare = spare;
     memcpy(gate->secret, far->secret, SECRET_SIZE);
     for (size_t i = 0; i < CALLER_LIMIT; i++)
         gate->callers[i].fd = -1;

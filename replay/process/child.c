@@ -1,25 +1,29 @@
 #include "replay/process/child.h"
 
 #include <fcntl.h>
+#include <jansson.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/file.h"
 #include "replay/channel/stream.h"
 
 #define TERM_PATIENCE_NS (200 * NS_PER_MS)
 enum { CANNOT_RUN_STATUS = 127 };
 
+static void *allocate(size_t size)
+{
+    return memory_resize(NULL, size, 1);
+}
+
 void process_prepare(void)
 {
-    /* A closed stdout must not give its number, and so the results, to some channel. */
-    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
-        if (fcntl(fd, F_GETFD) < 0)
-            open("/dev/null", O_RDONLY);
-    }
+    file_prepare();
+    /* jansson would report a lack of memory as invalid JSON, and a request would be skipped. */
+    json_set_alloc_funcs(allocate, free);
     signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
     signal(SIGCHLD, SIG_DFL);
     poller_sharpen_timers();
 }

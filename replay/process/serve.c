@@ -1,5 +1,6 @@
 #include "replay/process/serve.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>
@@ -89,8 +90,9 @@ static bool take_standard_streams(Channel *control, Error *error)
                            SERVE_ARGUMENT);
     const int in = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
     const int out = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    /* If the other side has given up already, it has said why. */
     if (in < 0 || out < 0 || close(STDIN_FILENO) != 0 || open("/dev/null", O_RDONLY) < 0 ||
-        dup2(STDERR_FILENO, STDOUT_FILENO) < 0 || !greeting_write(out))
+        dup2(STDERR_FILENO, STDOUT_FILENO) < 0 || !(greeting_write(out) || errno == EPIPE))
         return error_errno(error, "cannot use stdin and stdout");
     stream_open(control, in, out);
     return true;

@@ -83,10 +83,10 @@ bool saved_summaries_write(const Report *report, Error *error)
 {
     Writer writer = writer_new(report);
     Output intervals = {0}, peak = {0};
-    const bool is_done = output_open(&intervals, INTERVALS_PATH, error) &&
-                         output_open(&peak, PEAK_PATH, error) &&
-                         write_both(&writer, intervals.stream, peak.stream, error) &&
-                         output_commit(&intervals, error) && output_commit(&peak, error);
+    const bool is_done =
+        output_open(&intervals, INTERVALS_PATH, error) && output_open(&peak, PEAK_PATH, error) &&
+        write_both(&writer, intervals.stream, peak.stream, error) && output_flush(&peak, error) &&
+        output_commit(&intervals, error) && output_commit(&peak, error);
     output_close(&intervals);
     output_close(&peak);
     if (is_done)
