@@ -104,10 +104,10 @@ bool driver_open(Driver **driver, uint32_t slot_count, bool multiplexes, Transfe
 
 void driver_adopt(Driver *driver, CURL *handle)
 {
-    libcurl.easy_setopt(handle, CURLOPT_OPENSOCKETFUNCTION, open_socket);
-    libcurl.easy_setopt(handle, CURLOPT_OPENSOCKETDATA, driver);
-    libcurl.easy_setopt(handle, CURLOPT_CLOSESOCKETFUNCTION, close_socket);
-    libcurl.easy_setopt(handle, CURLOPT_CLOSESOCKETDATA, driver);
+    SET_OPTION(handle, OPENSOCKETFUNCTION, open_socket);
+    SET_OPTION(handle, OPENSOCKETDATA, driver);
+    SET_OPTION(handle, CLOSESOCKETFUNCTION, close_socket);
+    SET_OPTION(handle, CLOSESOCKETDATA, driver);
 }
 
 static void add_lane(Driver *driver)

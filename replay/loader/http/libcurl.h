@@ -39,5 +39,7 @@ typedef struct {
 
 extern Libcurl libcurl;
 
+#define SET_OPTION(handle, name, value) libcurl.easy_setopt(handle, CURLOPT_##name, value)
+
 /* Fills `libcurl` and initialises the library. From any thread. */
 MUST_CHECK bool libcurl_load(Error *error);

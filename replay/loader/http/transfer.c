@@ -3,8 +3,6 @@
 #include "common/version.h"
 #include "replay/loader/http/verdict.h"
 
-enum { RESTART_LIMIT = 2 };
-
 struct Transfer {
     HttpClient *client;
     CURL *handle;
@@ -13,13 +11,10 @@ struct Transfer {
     LIST(struct curl_slist) lines; /* into the head */
     bool is_plain_get;             /* as the handle is set */
     unsigned attempts;
-    unsigned restarts; /* those that libcurl did not make itself */
-    Buffer reason;     /* the words after the status */
+    bool was_restarted; /* by us, and not by libcurl */
+    Buffer reason;      /* the words after the status */
     char detail[CURL_ERROR_SIZE];
 };
-
-#define SET(transfer, option, value) \
-    libcurl.easy_setopt((transfer)->handle, CURLOPT_##option, value)
 
 static int64_t elapsed_us(const Job *job)
 {
@@ -27,12 +22,11 @@ static int64_t elapsed_us(const Job *job)
 }
 
 /* When a kept connection closes without an answer, libcurl sends the request again, though the
- * server may have acted on it. HTTP/2 servers routinely turn requests away unread. */
+ * server may have acted on it. RFC 9110 (9.2.2) rules that out for a write. */
 static int on_connected(void *state, char *address, char *own_address, int port, int own_port)
 {
     Transfer *transfer = state;
-    if (transfer->attempts++ && !transfer->client->speaks_http2 &&
-        request_is_write(&transfer->job->request))
+    if (transfer->attempts++ && request_is_write(&transfer->job->request))
         return CURL_PREREQFUNC_ABORT;
     return CURL_PREREQFUNC_OK;
 }
@@ -45,7 +39,6 @@ static void take_status_line(Transfer *transfer, Text line)
         result->latency_us = elapsed_us(transfer->job);
     text_split(&line, ' ', &protocol);
     text_split(&line, ' ', &status);
-    transfer->client->speaks_http2 = text_is(protocol, "HTTP/2");
     transfer->reason.size = 0;
     buffer_append(&transfer->reason, text_trim(line));
 }
@@ -65,61 +58,21 @@ static size_t on_body(char *data, size_t one, size_t size, void *state)
     return size;
 }
 
-static void set_tls(Transfer *transfer, const HttpSettings *settings)
-{
-    const curl_version_info_data *build = libcurl.version_info(CURLVERSION_NOW);
-    if (settings->is_insecure) {
-        SET(transfer, SSL_VERIFYPEER, 0L);
-        SET(transfer, SSL_VERIFYHOST, 0L);
-    }
-    if (settings->ca_path || settings->is_insecure) {
-        SET(transfer, CAINFO, settings->ca_path);
-        SET(transfer, CAPATH, NULL);
-    } else if (build->capath) {
-        /* The system's certificates are both in a folder, where OpenSSL looks up the one that it
-         * needs, and in a bundle, all of which it would parse for every connection. */
-        SET(transfer, CAINFO, NULL);
-    }
-}
-
-static void set_connections(Transfer *transfer, HttpClient *client)
-{
-    static const long versions[] = {[HTTP_NEGOTIATED] = CURL_HTTP_VERSION_2TLS,
-                                    [HTTP_ONLY_1] = CURL_HTTP_VERSION_1_1,
-                                    [HTTP_ONLY_2] = CURL_HTTP_VERSION_2_PRIOR_KNOWLEDGE};
-    const HttpSettings *settings = client->settings;
-    SET(transfer, CURLU, client->target.url);
-    if (client->target.connect_to.data)
-        SET(transfer, CONNECT_TO, &client->target.connect_to);
-    /* The default is whatever proxy the environment names. Redirects are off by default. */
-    SET(transfer, PROXY, "");
-    SET(transfer, HTTP_VERSION, versions[settings->version]);
-    SET(transfer, FORBID_REUSE, (long)(settings->reuse == REUSE_OFF));
-    SET(transfer, TIMEOUT_MS, client->timeout_ms);
-#if CURL_AT_LEAST_VERSION(7, 87, 0)
-    /* Or else a timeout would wait for the resolver's thread, and every other request with it. */
-    SET(transfer, QUICK_EXIT, 1L);
-#endif
-    if (client->target.has_tls)
-        set_tls(transfer, settings);
-    driver_adopt(client->driver, transfer->handle);
-}
-
 static void set_up(Transfer *transfer)
 {
     libcurl.easy_reset(transfer->handle);
     transfer->is_plain_get = true;
-    set_connections(transfer, transfer->client);
-    SET(transfer, PRIVATE, transfer);
-    SET(transfer, NOSIGNAL, 1L);
-    SET(transfer, USERAGENT, "ts-replay/" TSPIPE_VERSION);
-    SET(transfer, ERRORBUFFER, transfer->detail);
-    SET(transfer, PREREQFUNCTION, on_connected);
-    SET(transfer, PREREQDATA, transfer);
-    SET(transfer, HEADERFUNCTION, on_header);
-    SET(transfer, HEADERDATA, transfer);
-    SET(transfer, WRITEFUNCTION, on_body);
-    SET(transfer, WRITEDATA, transfer);
+    http_client_adopt(transfer->client, transfer->handle);
+    SET_OPTION(transfer->handle, PRIVATE, transfer);
+    SET_OPTION(transfer->handle, NOSIGNAL, 1L);
+    SET_OPTION(transfer->handle, USERAGENT, "ts-replay/" TSPIPE_VERSION);
+    SET_OPTION(transfer->handle, ERRORBUFFER, transfer->detail);
+    SET_OPTION(transfer->handle, PREREQFUNCTION, on_connected);
+    SET_OPTION(transfer->handle, PREREQDATA, transfer);
+    SET_OPTION(transfer->handle, HEADERFUNCTION, on_header);
+    SET_OPTION(transfer->handle, HEADERDATA, transfer);
+    SET_OPTION(transfer->handle, WRITEFUNCTION, on_body);
+    SET_OPTION(transfer->handle, WRITEDATA, transfer);
 }
 
 Transfer *transfer_new(HttpClient *client)
@@ -138,15 +91,15 @@ static void set_method(Transfer *transfer, Text method, Text body)
     if (is_plain_get && transfer->is_plain_get)
         return;
     transfer->is_plain_get = is_plain_get;
-    SET(transfer, HTTPGET, 1L);
-    SET(transfer, CUSTOMREQUEST, is_plain_get ? NULL : method.data);
+    SET_OPTION(transfer->handle, HTTPGET, 1L);
+    SET_OPTION(transfer->handle, CUSTOMREQUEST, is_plain_get ? NULL : method.data);
     if (text_is(method, "HEAD")) {
-        SET(transfer, NOBODY, 1L);
+        SET_OPTION(transfer->handle, NOBODY, 1L);
     } else if (body.size || text_is(method, "POST") || text_is(method, "PUT") ||
                text_is(method, "PATCH")) {
-        SET(transfer, POSTFIELDSIZE_LARGE, (curl_off_t)body.size);
+        SET_OPTION(transfer->handle, POSTFIELDSIZE_LARGE, (curl_off_t)body.size);
         /* Given null, libcurl would read the body from stdin. */
-        SET(transfer, POSTFIELDS, body.size ? body.data : "");
+        SET_OPTION(transfer->handle, POSTFIELDS, body.size ? body.data : "");
     }
 }
 
@@ -166,16 +119,18 @@ void transfer_start(Transfer *transfer, Job *job)
 {
     Head *head = &transfer->head;
     const char *refusal = head_build(head, &transfer->client->rules, &job->request);
-    if (!refusal && SET(transfer, REQUEST_TARGET, head->strings.data + head->path_start))
+    if (!refusal &&
+        SET_OPTION(transfer->handle, REQUEST_TARGET, head->strings.data + head->path_start))
         refusal = "its path is too long";
     if (refusal) {
         job_refuse(job, refusal);
         return;
     }
     set_method(transfer, text_of(head->strings.data), job->request.body);
-    SET(transfer, HTTPHEADER, link_lines(transfer));
+    SET_OPTION(transfer->handle, HTTPHEADER, link_lines(transfer));
     transfer->job = job;
-    transfer->attempts = transfer->restarts = 0;
+    transfer->attempts = 0;
+    transfer->was_restarted = false;
     transfer->reason.size = 0;
     driver_start(transfer->client->driver, transfer->handle, job->slot);
 }
@@ -202,15 +157,25 @@ static uint64_t sent_bytes(const Transfer *transfer)
     return request > body ? request : request + body;
 }
 
+/* Whether a read got no answer on a kept connection. When an HTTP/2 server retires one, libcurl may
+ * fail the request instead of trying another, or try five more that are being retired too. */
+static bool deserves_restart(const Transfer *transfer, CURLcode code)
+{
+    const Job *job = transfer->job;
+    return (code == CURLE_HTTP2 || code == CURLE_SEND_ERROR || code == CURLE_RECV_ERROR) &&
+           !transfer->was_restarted && !job->result.received_bytes &&
+           !request_is_write(&job->request) &&
+           (transfer->attempts > 1 || !long_info(transfer, CURLINFO_NUM_CONNECTS));
+}
+
 void transfer_end(void *owner, CURLcode code)
 {
     Transfer *transfer = owner;
     Job *job = transfer->job;
     Result *result = &job->result;
-    /* libcurl can hand a request to an HTTP/2 connection that the server is just retiring, and then
-     * fails it instead of trying another. */
-    if (code == CURLE_HTTP2 && !result->received_bytes && !request_is_write(&job->request) &&
-        transfer->restarts++ < RESTART_LIMIT) {
+    if (deserves_restart(transfer, code)) {
+        transfer->was_restarted = true;
+        SET_OPTION(transfer->handle, FRESH_CONNECT, 1L);
         driver_start(transfer->client->driver, transfer->handle, job->slot);
         return;
     }
@@ -230,7 +195,7 @@ void transfer_end(void *owner, CURLcode code)
     transfer->job = NULL;
     job_finish(job);
     /* Older releases count retries over a handle's whole life, and fail the sixth. */
-    if (transfer->attempts > 1)
+    if (transfer->attempts > 1 || transfer->was_restarted)
         set_up(transfer);
 }
 

@@ -1,20 +1,7 @@
 /* One slot's libcurl handle: sets it up for each request, and turns its ending into a result. */
 #pragma once
 
-#include "replay/loader/http/driver.h"
-#include "replay/loader/http/head.h"
-#include "replay/loader/http/target.h"
-#include "replay/loader/loader.h"
-
-/* What the transfers of one loader share. */
-typedef struct {
-    const HttpSettings *settings;
-    long timeout_ms;
-    HttpTarget target;
-    HeadRules rules;
-    Driver *driver;
-    bool speaks_http2; /* as the last response did */
-} HttpClient;
+#include "replay/loader/http/client.h"
 
 typedef struct Transfer Transfer;
 

@@ -119,16 +119,26 @@ test_connections_are_kept_unless_reuse_is_off() {
     assert_equal 101 "$(connection_count)"
 }
 
-test_connections_that_the_server_retires_cost_no_request() {
+# assert_retiring_costs_nothing METHOD OPTION...: 400 requests over each protocol, all answered.
+assert_retiring_costs_nothing() {
     local version
-    site_start 'keepalive_requests 20;'
-    trace_of /{1..400} >trace.csv
+    site_start 'keepalive_requests 10;'
     for version in 1.1 2; do
-        assert_exit 0 ts-replay trace.csv --speed max -n 1 -c 3 --target "$HTTPS" "${TRUST[@]}" \
-            --http "$version"
+        { echo time_ms,method,path && seq -f "0,$1,/$version/%g" 400; } >trace.csv
+        assert_exit 0 ts-replay trace.csv --speed max -n 1 -c 8 --target "$HTTPS" "${TRUST[@]}" \
+            --http "$version" "${@:2}"
         assert_equal 400 "$(counted stderr 'done')"
     done
     nginx_stop
+    assert_equal 800 "$(logged request_uri | sort -u | wc -l)"
+}
+
+test_connections_that_the_server_retires_cost_no_read() {
+    assert_retiring_costs_nothing GET
+}
+
+test_connections_that_the_server_retires_cost_no_write_and_repeat_none() {
+    assert_retiring_costs_nothing POST --allow-writes
     assert_equal 800 "$(logged request_uri | wc -l)"
 }
 

@@ -116,9 +116,11 @@ test_an_unanswered_write_is_not_sent_again() {
     site_start
     printf 'time_ms,method,path\n0,GET,/a\n0,POST,/hang-up\n0,GET,/b\n' >trace.csv
     in_order trace.csv --target "$HTTP" --allow-writes
-    nginx_stop
     assert_equal '200 disconnected 200' "$(column_of results.csv responseCode)"
-    assert_equal '/a /hang-up /b' "$(logged request_uri | paste -sd ' ')"
+    in_order trace.csv --target "$HTTPS" --allow-writes --insecure
+    assert_equal 'true false true' "$(column_of results.csv success)"
+    nginx_stop
+    assert_equal '/a /hang-up /b /a /hang-up /b' "$(logged request_uri | paste -sd ' ')"
 }
 
 test_block_requests_are_not_sent() {
