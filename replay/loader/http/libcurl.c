@@ -1,5 +1,6 @@
 #include "replay/loader/http/libcurl.h"
 
+#include <malloc.h>
 #include <pthread.h>
 
 #include "common/library.h"
@@ -10,6 +11,9 @@ static CURLcode initialised;
 
 static void initialise(void)
 {
+    /* libcurl frees its buffers after each request. Handing them back to the kernel, only to fault
+     * them in again, would take a fifth of the time over TLS. */
+    mallopt(M_TRIM_THRESHOLD, (int)(64 * MIB));
     initialised = libcurl.global_init(CURL_GLOBAL_DEFAULT);
 }
 
