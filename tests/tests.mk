@@ -2,7 +2,7 @@
 
 # tests/unit/PART/NAME.c links with PART, and tests/tools/NAME.c with common and any NAME/*.c.
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*/*.c))
-TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
+TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c)) $(BUILD)/tests/tools/faults.so
 CLI_TESTS := $(wildcard tests/cli/*/*.sh)
 chosen = $(strip $(foreach test,$1,$(if $(findstring $(or $(ONLY),/),$(test)),$(test))))
 
@@ -26,6 +26,10 @@ $(BUILD)/tests/tools/%: $(BUILD)/obj/tests/tools/%.o $$(call objects,tests/tools
 		$(BUILD)/lib/common.a
 	@mkdir -p $(@D)
 	$(LINK)
+
+$(BUILD)/tests/tools/%.so: tests/tools/preload/%.c $(BUILD)/flags
+	@mkdir -p $(@D)
+	$(call announce,LD $@)$(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CFLAGS) -shared -fPIC -o $@ $<
 
 test-cluster test-install: test-%: all $(TEST_TOOLS)
 	@$(RUN_TESTS) tests/$*.sh

@@ -1,7 +1,9 @@
 /* The fifo channel: two named pipes in a private folder. Both ends are opened here and the names
  * are removed at once, so nothing is left behind, however the run ends. */
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,7 +16,9 @@ typedef struct {
 
 static bool open_pipe(const char *folder, const char *name, Pipe *pipe, Error *error)
 {
-    char *path = memory_printf("%s/%s", folder, name);
+    /* Not allocated, since running out of memory would leave the folder behind. */
+    char path[PATH_MAX + NAME_MAX];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
     if (mkfifo(path, 0600) == 0)
         pipe->reader = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (pipe->reader >= 0)
@@ -22,7 +26,6 @@ static bool open_pipe(const char *folder, const char *name, Pipe *pipe, Error *e
     if (pipe->writer < 0)
         error_errno(error, "cannot make the named pipe %s", path);
     unlink(path);
-    free(path);
     return pipe->writer >= 0;
 }
 

@@ -162,9 +162,13 @@ static bool reopen(const Merge *merge, Lane *lane, bool *has_entry, Error *error
     FileReader *reader = &lane->reader;
     lane->kind = LANE_READING;
     *has_entry = false;
-    return file_reader_open(reader, lane->file, merge->settings, error) &&
-           file_reader_next_trace(reader, &again, error) &&
-           (!reader->input || file_reader_next_entry(reader, &again, has_entry, error));
+    if (!file_reader_open(reader, lane->file, merge->settings, error) ||
+        !file_reader_next_trace(reader, &again, error) ||
+        (reader->input && !file_reader_next_entry(reader, &again, has_entry, error)))
+        return false;
+    return (*has_entry && reader->entry.request.time_ns == lane->first_ns) ||
+           error_set(error, "%s: the file changed while it waited for its turn; replay a copy",
+                     lane->file->path);
 }
 
 static bool end_lane(Merge *merge, Lane *lane, Error *error)

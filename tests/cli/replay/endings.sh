@@ -134,21 +134,6 @@ test_no_loader_outlives_the_main_process() {
     done
 }
 
-is_group_gone() {
-    ! pgrep -g "$1" -r R,S,D,T >/dev/null
-}
-
-test_a_kill_at_any_moment_leaves_no_process() {
-    local pause
-    for pause in 0.001 0.003 0.005 0.008 0.012 0.02 0.03 0.05; do
-        setsid ts-replay --generator benchmark --loader null -n 4 >/dev/null &
-        sleep "$pause"
-        kill -KILL $!
-        wait $! || true
-        await is_group_gone $!
-    done
-}
-
 test_a_closed_stdout_stops_the_run() {
     local statuses
     ts-replay "${ENDLESS[@]}" 2>stderr | head -n 2 >/dev/null || statuses=${PIPESTATUS[*]}
@@ -165,26 +150,6 @@ test_a_full_disk_stops_the_run() {
     assert_exit 1 ts-replay --simulate --rate 1000 --service 1ms --duration 1000h -o /dev/full
     assert_exit 1 bash -c 'ulimit -f 8; exec ts-replay --generator benchmark -o results.jtl.gz'
     assert_contains stderr 'File too large'
-}
-
-test_too_few_descriptors_is_a_clear_error() {
-    local channel limit status
-    mkdir private
-    numbered_trace 5 0 0 >trace.csv
-    for channel in fifo shm socket local; do
-        for limit in 8 9 10 11 12 13 14 40; do
-            status=0
-            TMPDIR=private prlimit --nofile=$limit ts-replay trace.csv -n 3 --channel "$channel" \
-                >results.csv 2>stderr || status=$?
-            if ((status == 0 || limit == 40)); then
-                assert_each_once results.csv 5
-            else
-                assert_equal 1 "$status"
-                assert_contains stderr 'Too many open files'
-            fi
-        done
-    done
-    assert_equal '' "$(ls -A private)"
 }
 
 test_too_little_memory_is_a_clear_error() {
