@@ -47,6 +47,8 @@ void bin_counter_add_packed(BinCounter *counter, Text packed);
 /* Returns what was counted and empties the counter. Valid until it is next drained, also by a
  * histogram_sum function. */
 Distribution bin_counter_drain(BinCounter *counter);
+/* The bins of one valid histogram, with no need to count them. Valid as long. */
+Distribution bin_counter_unpack(BinCounter *counter, Text packed);
 /* Drains into the packed form, which is empty for no samples. Valid as long as a Distribution. */
 Text bin_counter_pack(BinCounter *counter);
 /* Adds the values to an empty counter and packs them, which is quicker in one step. */

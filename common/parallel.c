@@ -70,3 +70,29 @@ bool parallel_run(size_t task_count, size_t threads, ParallelTask *task, void *c
     free(crew);
     return is_done;
 }
+
+typedef struct {
+    ParallelSlice *slice;
+    void *context;
+    size_t count, slice_size;
+} Slicing;
+
+static bool run_slice(void *context, size_t index, size_t thread, Error *error)
+{
+    const Slicing *slicing = context;
+    const size_t first = index * slicing->slice_size;
+    slicing->slice(slicing->context, first, MIN(first + slicing->slice_size, slicing->count),
+                   thread);
+    return true;
+}
+
+void parallel_for(size_t count, size_t slice_size, size_t threads, ParallelSlice *slice,
+                  void *context)
+{
+    Error none;
+    if (threads < 2 || count <= slice_size)
+        slice(context, 0, count, 0);
+    else if (!parallel_run((count + slice_size - 1) / slice_size, threads, run_slice,
+                           &(Slicing){slice, context, count, slice_size}, &none))
+        abort();
+}

@@ -14,3 +14,10 @@ typedef bool ParallelTask(void *context, size_t index, size_t thread, Error *err
  * in order that failed, as it would be on one thread. */
 MUST_CHECK bool parallel_run(size_t task_count, size_t threads, ParallelTask *task, void *context,
                              Error *error);
+
+/* Takes the items from `first` up to `end`. */
+typedef void ParallelSlice(void *context, size_t first, size_t end, size_t thread);
+
+/* The same for `count` small items that cannot fail, in slices of `slice_size`. */
+void parallel_for(size_t count, size_t slice_size, size_t threads, ParallelSlice *slice,
+                  void *context);

@@ -28,15 +28,15 @@ static bool write_merged(const Catalog *catalog, const MergePlan *plan, MergeLim
 
 bool merge_run(const MergeSettings *settings, Error *error)
 {
-    MergeLimits limits = limits_of_machine(settings->jobs);
+    const MergeLimits limits = limits_of_machine(settings->jobs);
     Output output = {0};
     Catalog catalog = {0};
     MergePlan plan = {0};
-    bool is_done = (settings->is_dry_run || open_output(&output, settings->output_path, error)) &&
-                   catalog_read(&catalog, &settings->paths, limits.threads, error);
-    limits = limits_for_parts(&catalog.parts, limits);
-    is_done = is_done && plan_merge(&plan, &catalog.parts, settings, error) &&
-              (settings->is_dry_run || write_merged(&catalog, &plan, limits, &output, error));
+    const bool is_done =
+        (settings->is_dry_run || open_output(&output, settings->output_path, error)) &&
+        catalog_read(&catalog, &settings->paths, limits.threads, error) &&
+        plan_merge(&plan, &catalog.parts, settings, error) &&
+        (settings->is_dry_run || write_merged(&catalog, &plan, limits, &output, error));
     workers_free(&plan.header.workers);
     catalog_free(&catalog);
     output_close(&output);

@@ -24,14 +24,6 @@ typedef struct {
     PartList merged;
 } Tree;
 
-static uint64_t bytes_read(const MergeInput *inputs, size_t count)
-{
-    uint64_t bytes = 0;
-    for (size_t i = 0; i < count; i++)
-        bytes += summary_reader_position(inputs[i].reader);
-    return bytes;
-}
-
 static bool copy_windows(Tree *tree, const MergeInput *inputs, size_t count, SummaryWriter *writer,
                          bool *has_stopped, Error *error)
 {
@@ -43,8 +35,8 @@ static bool copy_windows(Tree *tree, const MergeInput *inputs, size_t count, Sum
     while ((is_good = summary_merge_next(merge, &window, error)) && window &&
            (is_good = summary_write_window(writer, window, error))) {
         if (tree->is_lowest && tree->progress.is_shown) {
-            progress_add(&tree->progress, bytes_read(inputs, count) - reported);
-            reported = bytes_read(inputs, count);
+            progress_add(&tree->progress, summary_merge_position(merge) - reported);
+            reported = summary_merge_position(merge);
         }
         if (tree->is_lowest && tree->may_stop && interrupt_requested()) {
             *has_stopped = true;
@@ -68,8 +60,7 @@ static bool merge_parts(Tree *tree, const Part *parts, size_t count, SummaryWrit
     bool is_good = true;
     for (size_t i = 0; is_good && i < count; i++) {
         is_good = part_open(&parts[i], &files[i], &inputs[i], error);
-        if (is_good && has_idle_cores)
-            summary_reader_read_ahead(inputs[i].reader);
+        inputs[i].reads_ahead = has_idle_cores;
     }
     SummaryTrailer trailer = {0};
     is_good = is_good && copy_windows(tree, inputs, count, writer, &trailer.is_incomplete, error);
@@ -128,8 +119,7 @@ static uint64_t total_size(const PartList *parts)
 static size_t count_groups(const Tree *tree)
 {
     const size_t count = tree->parts->count, threads = tree->limits.threads;
-    const size_t fan_in =
-        MIN(tree->limits.fan_in, tree->is_lowest ? tree->limits.open_files : SIZE_MAX);
+    const size_t fan_in = MIN((size_t)FAN_IN, tree->is_lowest ? tree->limits.open_files : SIZE_MAX);
     if (count > fan_in) {
         const size_t least = (count + fan_in - 1) / fan_in;
         const size_t even = (least + threads - 1) / threads * threads;

@@ -17,10 +17,7 @@ static bool make_repeatable(SummaryFile *file, Error *error)
 
 static SummaryReader *new_reader(const SummaryFile *file)
 {
-    SummaryReader *reader = summary_reader_new(file->fd, file->offset, file->name);
-    if (parallel_core_count() > 1)
-        summary_reader_read_ahead(reader);
-    return reader;
+    return summary_reader_new(file->fd, file->offset, file->name);
 }
 
 bool feed_open(Feed *feed, const char *path, int64_t interval_us, bool will_repeat, Error *error)
@@ -85,7 +82,7 @@ bool feed_visit(Feed *feed, TimeRange range, int64_t interval_us, WindowVisitor 
                 void *context, Error *error)
 {
     const MergeInput input = {feed->unused_reader ? feed->unused_reader : new_reader(&feed->file),
-                              feed->stored_interval_us, 0};
+                              feed->stored_interval_us, 0, parallel_core_count() > 1};
     bool is_good = feed->unused_reader || read_header_again(feed, input.reader, error);
     feed->unused_reader = NULL;
     SummaryMerge *merge = summary_merge_new(&input, 1, interval_us, range);

@@ -7,14 +7,15 @@ int main(int argc, char **argv)
 {
     file_prepare();
     ReportCommand command;
-    Verdict verdict = VERDICT_PASS;
+    /* Left to the system, which frees thousands of labels much sooner. */
+    static Report report;
     Error error;
     const OptionsResult parsed = report_command_parse(&command, argc, argv, &error);
     const bool is_done = parsed == OPTIONS_ANSWERED ||
-                         (parsed == OPTIONS_RUN && report_run(&command, &verdict, &error));
+                         (parsed == OPTIONS_RUN && report_run(&command, &report, &error));
     report_command_free(&command);
-    const int status = !is_done                  ? error_report(&error)
-                       : verdict == VERDICT_FAIL ? STATUS_CHECK_FAILED
-                                                 : STATUS_DONE;
+    const int status = !is_done                         ? error_report(&error)
+                       : report.verdict == VERDICT_FAIL ? STATUS_CHECK_FAILED
+                                                        : STATUS_DONE;
     return interrupt_requested() ? STATUS_INTERRUPTED : status;
 }

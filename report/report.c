@@ -1,6 +1,7 @@
 /* Builds a report, step by step. */
 #include "report/report.h"
 
+#include "common/parallel.h"
 #include "report/check/judge.h"
 #include "report/comparison.h"
 #include "report/notes.h"
@@ -26,7 +27,7 @@ static bool select_cells(Report *report, Error *error)
     const Survey *survey = &report->survey;
     if (!survey->total.cell_count)
         return error_set(error, "%s: %s no samples", report->name,
-                         survey->samples ? "the selected windows hold" : "the summary holds");
+                         survey->has_samples ? "the selected windows hold" : "the summary holds");
     report->grouping =
         grouping_new(sieve_new(&report->settings->selection, &survey->total), &survey->total);
     report->cells = cells_group(report->meter, &report->grouping, &survey->total);
@@ -109,6 +110,7 @@ static bool read_summary(Report *report, const ReportSettings *settings, const c
     const Selection *selection = &settings->selection;
     *report = (Report){.settings = settings, .meter = NEW(Meter), .feed = NEW(Feed)};
     *report->meter = meter_new();
+    meter_allow_threads(report->meter, parallel_core_count());
     if (!feed_open(report->feed, path, selection->interval_us, reads_again(settings), error))
         return false;
     report->name = report->feed->file.name;
@@ -170,6 +172,8 @@ static void free_parts(Report *report)
 
 void report_free(Report *report)
 {
+    if (!report->feed)
+        return;
     if (report->baseline)
         free_parts(report->baseline);
     free(report->baseline);

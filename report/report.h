@@ -75,4 +75,5 @@ struct Report {
 /* `settings` and `path` must outlive the report. report_free is needed from here on. */
 MUST_CHECK bool report_build(Report *report, const ReportSettings *settings, const char *path,
                              Error *error);
+/* Safe on a zeroed Report. */
 void report_free(Report *report);

@@ -1,26 +1,5 @@
 #include "report/row.h"
 
-Meter meter_new(void)
-{
-    return (Meter){.counter = bin_counter_new()};
-}
-
-void meter_free(Meter *meter)
-{
-    bin_counter_free(meter->counter);
-    cell_sum_free(&meter->sum);
-    arena_free(&meter->arena);
-}
-
-const Cell *meter_drain(Meter *meter, CellSum *sum, Text label)
-{
-    Cell *cell = arena_take(&meter->arena, sizeof *cell);
-    *cell = cell_sum_result(sum, meter->counter, &meter->arena);
-    cell->label = label;
-    cell_sum_clear(sum);
-    return cell;
-}
-
 static double ratio(double part, double whole)
 {
     return whole > 0 ? part / whole : NAN;
@@ -51,9 +30,10 @@ Distribution cell_distribution(Meter *meter, const Basis *basis, const Cell *cel
 {
     if (cell_times(basis, cell).batched)
         return (Distribution){0};
+    if (!covers_failures(basis, cell))
+        return bin_counter_unpack(meter->counter, cell->succeeded.histogram);
     bin_counter_add_packed(meter->counter, cell->succeeded.histogram);
-    if (covers_failures(basis, cell))
-        bin_counter_add_packed(meter->counter, cell->failed.histogram);
+    bin_counter_add_packed(meter->counter, cell->failed.histogram);
     return bin_counter_drain(meter->counter);
 }
 

@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-#include "common/summary/cell_sum.h"
 #include "report/figure.h"
+#include "report/meter.h"
 
 /* Both are inclusive. */
 typedef struct {
@@ -27,18 +27,6 @@ typedef struct {
     double figures[FIGURE_PERCENTILE];
     const double *percentiles; /* in the order of the basis */
 } Row;
-
-/* The working memory of measuring, and the home of its results. */
-typedef struct {
-    BinCounter *counter;
-    CellSum sum;
-    Arena arena;
-} Meter;
-
-Meter meter_new(void);
-void meter_free(Meter *meter);
-/* Empties the sum into a cell in the meter's arena. The label is not copied. */
-const Cell *meter_drain(Meter *meter, CellSum *sum, Text label);
 
 /* Rates are over `runtime_us`, and unknown if that is 0. The row lasts as long as the cell and the
  * meter's arena. */

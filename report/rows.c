@@ -16,18 +16,27 @@ static const Cell *join_kinds(Meter *meter, const Cell *requests, const Cell *tr
     return meter_drain(meter, &meter->sum, requests->label);
 }
 
+typedef struct {
+    const Grouping *grouping;
+    const Cell **cells;
+} Adding;
+
+static void add_to_all(void *context, size_t item, Meter *meter)
+{
+    const Adding *adding = context;
+    if (!adding->cells[item]->is_transaction || adding->grouping->has_only_transactions)
+        cell_sum_add(&meter->sum, adding->cells[item], meter->counter);
+}
+
 CellSet cells_group(Meter *meter, const Grouping *grouping, const Window *window)
 {
     const Cell **kept = arena_take(&meter->arena, window->cell_count * sizeof(const Cell *));
     size_t kept_count = 0;
     for (size_t i = 0; i < window->cell_count; i++) {
-        const Cell *cell = &window->cells[i];
-        if (!sieve_keeps(grouping->sieve, cell->label))
-            continue;
-        kept[kept_count++] = cell;
-        if (!cell->is_transaction || grouping->has_only_transactions)
-            cell_sum_add(&meter->sum, cell, meter->counter);
+        if (sieve_keeps(grouping->sieve, window->cells[i].label))
+            kept[kept_count++] = &window->cells[i];
     }
+    meter_share(meter, kept_count, add_to_all, &(Adding){grouping, kept});
     CellSet set = {kept, 0, meter_drain(meter, &meter->sum, TEXT(ALL_LABEL))};
     for (size_t i = 0; i < kept_count; i++) {
         if (set.count && kept[i]->is_transaction &&
@@ -50,11 +59,23 @@ static double apdex_of_all_labels(const RowSet *rows)
     return requests > 0 ? score / requests : NAN;
 }
 
+typedef struct {
+    const Basis *basis;
+    const CellSet *cells;
+    int64_t runtime_us;
+    Row *rows;
+} Measuring;
+
+static void measure_label(void *context, size_t item, Meter *meter)
+{
+    const Measuring *job = context;
+    job->rows[item] = row_measure(meter, job->basis, job->cells->labels[item], job->runtime_us);
+}
+
 RowSet rows_measure(Meter *meter, const Basis *basis, const CellSet *cells, int64_t runtime_us)
 {
     Row *labels = arena_take(&meter->arena, cells->count * sizeof *labels);
-    for (size_t i = 0; i < cells->count; i++)
-        labels[i] = row_measure(meter, basis, cells->labels[i], runtime_us);
+    meter_share(meter, cells->count, measure_label, &(Measuring){basis, cells, runtime_us, labels});
     RowSet rows = {labels, cells->count, row_measure(meter, basis, cells->all, runtime_us)};
     if (basis->is_jmeter)
         rows.all.figures[FIGURE_APDEX] = apdex_of_all_labels(&rows);

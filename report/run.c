@@ -26,18 +26,15 @@ static void tell_the_rest(const ReportCommand *command, const Report *report, co
     }
 }
 
-static bool run_report(const ReportCommand *command, Output *output, Verdict *verdict, Error *error)
+static bool run_report(const ReportCommand *command, Output *output, Report *report, Error *error)
 {
-    Report report;
     const bool is_done =
-        report_build(&report, &command->settings, command->paths.items[0], error) &&
+        report_build(report, &command->settings, command->paths.items[0], error) &&
         output_open(output, command->output_path, error) &&
-        (!command->settings.saves_summaries || saved_summaries_write(&report, error)) &&
-        command->renderer->write(&report, output->stream, error) && output_commit(output, error);
+        (!command->settings.saves_summaries || saved_summaries_write(report, error)) &&
+        command->renderer->write(report, output->stream, error) && output_commit(output, error);
     if (is_done)
-        tell_the_rest(command, &report, output);
-    *verdict = report.verdict;
-    report_free(&report);
+        tell_the_rest(command, report, output);
     return is_done;
 }
 
@@ -60,13 +57,13 @@ static bool run_makefile(const ReportCommand *command, Output *output, Error *er
            makefile_write(output->stream, error) && output_commit(output, error);
 }
 
-bool report_run(const ReportCommand *command, Verdict *verdict, Error *error)
+bool report_run(const ReportCommand *command, Report *report, Error *error)
 {
     Output output = {0};
-    *verdict = VERDICT_PASS;
+    *report = (Report){.verdict = VERDICT_PASS};
     const bool is_done = command->wants_makefile ? run_makefile(command, &output, error)
                          : command->is_trend     ? run_trend(command, &output, error)
-                                                 : run_report(command, &output, verdict, error);
+                                                 : run_report(command, &output, report, error);
     output_close(&output);
     return is_done;
 }

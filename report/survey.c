@@ -1,5 +1,7 @@
 #include "report/survey.h"
 
+#include "common/parallel.h"
+
 typedef struct {
     Survey *survey;
     const Feed *feed;
@@ -26,7 +28,7 @@ static void add_window(void *context, const Window *window)
     Survey *survey = pass->survey;
     const bool is_dated = window->start_us != WINDOW_UNDATED;
     const bool is_selected = time_range_has(pass->range, window->start_us);
-    survey->samples = add_saturating(survey->samples, window_samples(window));
+    survey->has_samples = true;
     if (is_dated)
         extend_runs(&survey->runs, window, pass->feed->stored_interval_us);
     if (is_selected)
@@ -46,6 +48,7 @@ static void add_window(void *context, const Window *window)
 bool survey_take(Survey *survey, Feed *feed, TimeRange range, Error *error)
 {
     *survey = (Survey){.total_sum = window_sum_new()};
+    window_sum_allow_threads(survey->total_sum, parallel_core_count());
     Pass pass = {survey, feed, range};
     if (!feed_visit(feed, TIME_RANGE_ALL, feed->stored_interval_us, add_window, &pass, error))
         return false;

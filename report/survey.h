@@ -16,7 +16,7 @@ typedef LIST(Run) RunList;
 
 typedef struct {
     RunList runs;      /* of the whole summary */
-    uint64_t samples;  /* likewise */
+    bool has_samples;  /* likewise */
     Window total;      /* of the range */
     TimeRange windows; /* from its first dated window with samples to its last; zero if none */
     Window undated;    /* the undated samples, if the range leaves them out */

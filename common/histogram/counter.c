@@ -219,6 +219,23 @@ void bin_counter_add_packed(BinCounter *counter, Text packed)
     counter->whole.highest = MAX(counter->whole.highest, whole.highest);
 }
 
+Distribution bin_counter_unpack(BinCounter *counter, Text packed)
+{
+    if (!packed.size)
+        return (Distribution){0};
+    const uint64_t unit_us = unit_of_exponent_us((uint8_t)packed.data[0]);
+    LIST_RESERVE(&counter->drained, packed.size);
+    Bin *bins = counter->drained.items;
+    Distribution result = {.bins = bins};
+    Text rest = text_after(packed, 1);
+    for (uint64_t units = UINT64_MAX, step, count; rest.size && take_bin(&rest, &step, &count);) {
+        units += step;
+        bins[result.bin_count++] = (Bin){units * unit_us, count};
+        result.total = add_saturating(result.total, count);
+    }
+    return result;
+}
+
 static bool has_fine(const BinCounter *counter)
 {
     return counter->fine.highest || counter->fine.used[0];

@@ -2,16 +2,23 @@
 #include "common/histogram.h"
 #include "common/varint.h"
 
-static void append_part(HistogramSum *sum, Text packed)
+/* Each bin is then decoded little more than once, whatever the number of parts. */
+enum { PILE_FACTOR = 8, SMALLEST_PILE = 1024 };
+
+static ALWAYS_INLINE void append_part(HistogramSum *sum, Text packed)
 {
-    varint_append(&sum->parts, packed.size);
-    buffer_append(&sum->parts, packed);
+    Buffer *parts = &sum->parts;
+    const size_t size = VARINT_MAX_SIZE + packed.size;
+    /* Small piles grow in few steps, since thousands of them may grow side by side. */
+    if (UNLIKELY(parts->capacity - parts->size < size))
+        buffer_reserve(parts, size + MIN(4 * (parts->size + 8), SMALLEST_PILE));
+    char *bins = varint_put(parts->data + parts->size, packed.size);
+    parts->size = (size_t)(bins - parts->data) + packed.size;
+    memcpy(bins, packed.data, packed.size);
 }
 
 void histogram_sum_add(HistogramSum *sum, Text packed, BinCounter *counter)
 {
-    /* Each bin is then decoded little more than once, whatever the number of parts. */
-    enum { PILE_FACTOR = 8, SMALLEST_PILE = 1024 };
     if (!packed.size)
         return;
     append_part(sum, packed);

@@ -1,6 +1,6 @@
 #include "common/summary/cell_sum.h"
 
-void times_sum_add(TimesSum *sum, const Times *times, BinCounter *counter)
+static ALWAYS_INLINE void add_times(TimesSum *sum, const Times *times, BinCounter *counter)
 {
     if (!times->count)
         return;
@@ -14,6 +14,11 @@ void times_sum_add(TimesSum *sum, const Times *times, BinCounter *counter)
     into->count = add_saturating(into->count, times->count);
     into->batched = add_saturating(into->batched, times->batched);
     into->sum_us = add_saturating(into->sum_us, times->sum_us);
+}
+
+void times_sum_add(TimesSum *sum, const Times *times, BinCounter *counter)
+{
+    add_times(sum, times, counter);
 }
 
 Times times_sum_result(const TimesSum *sum, BinCounter *counter, Arena *arena)
@@ -56,7 +61,7 @@ static void make_room(KeyCountsSum *sum, size_t size)
     for (size_t i = 0; i < sum->keys.count; i++)
         size += sum->keys.items[i].code.size + sum->keys.items[i].message.size;
     Buffer texts = {0};
-    buffer_reserve(&texts, 2 * size);
+    buffer_reserve(&texts, 2 * size + 16);
     for (size_t i = 0; i < sum->keys.count; i++)
         append_key(&texts, &sum->keys.items[i]);
     buffer_free(&sum->texts);
@@ -111,15 +116,15 @@ static void add_keys(KeyCountsSum *sum, const KeyCounts *keys)
         add_key(sum, &keys->items[i], &from);
 }
 
-static KeyCounts keys_result(const KeyCountsSum *sum, Arena *arena)
+static KeyCount *copy_keys(const KeyCountsSum *sum, size_t spare, Arena *arena)
 {
-    KeyCount *items = arena_take(arena, sum->keys.count * sizeof *items);
+    KeyCount *items = arena_take(arena, (sum->keys.count + spare) * sizeof *items);
     for (size_t i = 0; i < sum->keys.count; i++) {
         const KeyCount *key = &sum->keys.items[i];
         items[i] =
             (KeyCount){arena_copy(arena, key->code), arena_copy(arena, key->message), key->count};
     }
-    return (KeyCounts){items, sum->keys.count, sum->other};
+    return items;
 }
 
 static void clear_keys(KeyCountsSum *sum)
@@ -134,19 +139,108 @@ static void free_keys(KeyCountsSum *sum)
     buffer_free(&sum->texts);
 }
 
+static bool has_one_short_code(const KeyCounts *codes)
+{
+    return codes->count == 1 && !codes->other && codes->items->code.size == USUAL_CODE_SIZE;
+}
+
+static bool add_usual_code(CellSum *sum, const KeyCounts *codes)
+{
+    if (!has_one_short_code(codes))
+        return false;
+    if (!sum->usual_count)
+        memcpy(sum->usual_code, codes->items->code.data, USUAL_CODE_SIZE);
+    else if (memcmp(sum->usual_code, codes->items->code.data, USUAL_CODE_SIZE) != 0)
+        return false;
+    sum->usual_count = add_saturating(sum->usual_count, codes->items->count);
+    return true;
+}
+
+static void prefetch_end(const Buffer *buffer)
+{
+    if (buffer->data)
+        __builtin_prefetch(buffer->data + buffer->size);
+}
+
+static void prefetch_start(const Buffer *buffer)
+{
+    if (buffer->size)
+        prefetch_bytes(buffer->data, MIN(buffer->size, 512));
+}
+
+static void prefetch_keys(const KeyCountsSum *sum)
+{
+    if (!sum->keys.count)
+        return;
+    prefetch_bytes(sum->keys.items, MIN(sum->keys.count, 4) * sizeof(KeyCount));
+    prefetch_start(&sum->texts);
+}
+
+void cell_sum_prefetch(const CellSum *sum, const Cell *cell)
+{
+    prefetch_bytes(sum, offsetof(CellSum, failed));
+    if (cell->failed.count)
+        prefetch_bytes(&sum->failed, sizeof *sum - offsetof(CellSum, failed));
+}
+
+void cell_sum_prefetch_parts(const CellSum *sum, const Cell *cell)
+{
+    prefetch_end(&sum->succeeded.histogram.parts);
+    if (cell->failed.count) {
+        prefetch_end(&sum->failed.histogram.parts);
+        prefetch_keys(&sum->codes);
+        prefetch_keys(&sum->failures);
+    }
+}
+
+void cell_sum_prefetch_result(const CellSum *sum)
+{
+    prefetch_start(&sum->succeeded.histogram.parts);
+    prefetch_start(&sum->failed.histogram.parts);
+    prefetch_keys(&sum->codes);
+    prefetch_keys(&sum->failures);
+}
+
 void cell_sum_add(CellSum *sum, const Cell *cell, BinCounter *counter)
 {
     sum->span = sum->has_span ? span_join(sum->span, cell->span) : cell->span;
     sum->has_span = !span_is_empty(sum->span);
-    times_sum_add(&sum->succeeded, &cell->succeeded, counter);
-    times_sum_add(&sum->failed, &cell->failed, counter);
-    add_keys(&sum->codes, &cell->codes);
-    add_keys(&sum->failures, &cell->failures);
+    add_times(&sum->succeeded, &cell->succeeded, counter);
+    if (!add_usual_code(sum, &cell->codes))
+        add_keys(&sum->codes, &cell->codes);
+    if (cell->failed.count) {
+        times_sum_add(&sum->failed, &cell->failed, counter);
+        add_keys(&sum->failures, &cell->failures);
+    }
+#pragma GCC unroll 4
     for (size_t kind = 0; kind < TOTAL_KINDS; kind++) {
         Total *total = &sum->totals[kind];
         total->sum = add_saturating(total->sum, cell->totals[kind].sum);
         total->samples = add_saturating(total->samples, cell->totals[kind].samples);
     }
+}
+
+/* Sorts the usual code in, as add_key would, but leaves the sum alone and allocates nothing. */
+static KeyCounts codes_result(const CellSum *sum, Arena *arena)
+{
+    KeyCount *items = copy_keys(&sum->codes, 1, arena);
+    KeyCounts codes = {items, sum->codes.keys.count, sum->codes.other};
+    if (!sum->usual_count)
+        return codes;
+    const KeyCount usual = {arena_copy(arena, (Text){sum->usual_code, USUAL_CODE_SIZE}),
+                            .count = sum->usual_count};
+    size_t at = 0;
+    while (at < codes.count && code_compare(items[at].code, usual.code) < 0)
+        at++;
+    if (at < codes.count && code_compare(items[at].code, usual.code) == 0) {
+        items[at].count = add_saturating(items[at].count, usual.count);
+        return codes;
+    }
+    memmove(items + at + 1, items + at, (codes.count++ - at) * sizeof *items);
+    items[at] = usual;
+    if (codes.count > KEY_COUNT_LIMIT)
+        codes.other = add_saturating(codes.other, items[--codes.count].count);
+    return codes;
 }
 
 Cell cell_sum_result(const CellSum *sum, BinCounter *counter, Arena *arena)
@@ -155,8 +249,9 @@ Cell cell_sum_result(const CellSum *sum, BinCounter *counter, Arena *arena)
         .span = sum->has_span ? sum->span : SPAN_EMPTY,
         .succeeded = times_sum_result(&sum->succeeded, counter, arena),
         .failed = times_sum_result(&sum->failed, counter, arena),
-        .codes = keys_result(&sum->codes, arena),
-        .failures = keys_result(&sum->failures, arena),
+        .codes = codes_result(sum, arena),
+        .failures = {copy_keys(&sum->failures, 0, arena), sum->failures.keys.count,
+                     sum->failures.other},
     };
     memcpy(cell.totals, sum->totals, sizeof cell.totals);
     return cell;
@@ -165,6 +260,7 @@ Cell cell_sum_result(const CellSum *sum, BinCounter *counter, Arena *arena)
 void cell_sum_clear(CellSum *sum)
 {
     sum->has_span = false;
+    sum->usual_count = 0;
     times_sum_clear(&sum->succeeded);
     times_sum_clear(&sum->failed);
     clear_keys(&sum->codes);

@@ -17,12 +17,18 @@ typedef struct {
     Buffer texts; /* of the keys */
 } KeyCountsSum;
 
+enum { USUAL_CODE_SIZE = 3 };
+
+/* What every cell adds to comes first, and takes few cache lines. */
 typedef struct {
     bool has_span;
+    char usual_code[USUAL_CODE_SIZE]; /* the first of that size, which is counted apart from `codes`
+                                       */
+    uint64_t usual_count;
     Span span;
+    Total totals[TOTAL_KINDS];
     TimesSum succeeded, failed;
     KeyCountsSum codes, failures;
-    Total totals[TOTAL_KINDS];
 } CellSum;
 
 void times_sum_add(TimesSum *sum, const Times *times, BinCounter *counter);
@@ -33,6 +39,12 @@ void times_sum_free(TimesSum *sum);
 
 /* The label is the caller's business. */
 void cell_sum_add(CellSum *sum, const Cell *cell, BinCounter *counter);
+/* For thousands of sums: fetches what adding the cell will touch. First the sum itself, and once
+ * that has come, what it points to. */
+void cell_sum_prefetch(const CellSum *sum, const Cell *cell);
+void cell_sum_prefetch_parts(const CellSum *sum, const Cell *cell);
+/* Likewise, what cell_sum_result will read. */
+void cell_sum_prefetch_result(const CellSum *sum);
 /* A cell without a label, whose parts are in `arena`. */
 Cell cell_sum_result(const CellSum *sum, BinCounter *counter, Arena *arena);
 /* Empties it, but keeps its memory. */

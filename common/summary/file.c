@@ -27,8 +27,10 @@ bool summary_file_open(SummaryFile *file, const char *path, Error *error)
     if (isatty(file->fd))
         return error_usage(error, "no input: name a summary, or pipe one in from ts-reduce");
     file->offset = S_ISREG(status.st_mode) ? lseek(file->fd, 0, SEEK_CUR) : FILE_STREAM;
-    if (file->offset == FILE_STREAM)
+    if (file->offset == FILE_STREAM) {
         interrupt_defer();
+        file_widen_pipe(file->fd);
+    }
     return true;
 }
 

@@ -1,19 +1,24 @@
 #include "common/summary/merge.h"
 
+#include "common/summary/window_queue.h"
 #include "common/summary/window_sum.h"
 #include "common/summary/workers.h"
 
 typedef struct {
     MergeInput input;
-    const Window *window; /* null at its end */
-    int64_t start_us;     /* of the merged window that it goes into */
+    WindowQueue *queue; /* if it reads ahead */
+    int64_t
+        start_us; /* its next window goes into the merged one that starts then, or a later one */
 } Head;
 
 struct SummaryMerge {
-    LIST(Head) heap; /* the earliest first */
+    Head *heap; /* the earliest first; those that have ended lie past `heap_count` */
+    size_t heap_count, input_count;
     int64_t interval_us;
     TimeRange keep;
-    bool has_lent_first; /* the last result was the first input's own window */
+    Arena arena;         /* for the window of any input */
+    const Window *first; /* the next of the first head; null if that is still to be read */
+    bool has_lent_first; /* as the last result */
     WindowSum *sum;
     LIST(Cell) shifted;
     Window result;
@@ -23,9 +28,12 @@ SummaryMerge *summary_merge_new(const MergeInput *inputs, size_t count, int64_t 
                                 TimeRange keep)
 {
     SummaryMerge *merge = NEW(SummaryMerge);
-    *merge = (SummaryMerge){.interval_us = interval_us, .keep = keep};
+    *merge =
+        (SummaryMerge){memory_new(count, sizeof(Head)), count, count, interval_us, .keep = keep};
     for (size_t i = 0; i < count; i++)
-        LIST_PUSH(&merge->heap, (Head){.input = inputs[i], .start_us = INT64_MIN});
+        merge->heap[i] =
+            (Head){inputs[i], inputs[i].reads_ahead ? window_queue_new(inputs[i].reader) : NULL,
+                   WINDOW_UNDATED};
     return merge;
 }
 
@@ -33,41 +41,97 @@ void summary_merge_free(SummaryMerge *merge)
 {
     if (!merge)
         return;
-    free(merge->heap.items);
+    for (size_t i = 0; i < merge->input_count; i++)
+        window_queue_free(merge->heap[i].queue);
+    free(merge->heap);
+    arena_free(&merge->arena);
     free(merge->shifted.items);
     window_sum_free(merge->sum);
     free(merge);
 }
 
-static bool read_kept_window(SummaryMerge *merge, Head *head, Error *error)
+uint64_t summary_merge_position(const SummaryMerge *merge)
 {
-    while (summary_read_window(head->input.reader, &head->window, error)) {
-        if (!head->window)
-            return true;
-        const bool is_dated = head->window->start_us != WINDOW_UNDATED;
-        const int64_t start_us = head->window->start_us + (is_dated ? head->input.shift_us : 0);
-        head->start_us = is_dated ? window_start_of(start_us, merge->interval_us) : start_us;
-        if (!is_dated || time_range_has(merge->keep, start_us))
-            return true;
-    }
-    return false;
+    uint64_t bytes = 0;
+    for (const Head *head = merge->heap; head < merge->heap + merge->input_count; head++)
+        bytes += head->queue ? window_queue_position(head->queue)
+                             : summary_reader_position(head->input.reader);
+    return bytes;
 }
 
-static bool advance_first(SummaryMerge *merge, Error *error)
+/* Puts the first head in its place. If that is another, its window is given up. */
+static void sift_first(SummaryMerge *merge)
 {
-    Head *heap = merge->heap.items;
-    if (!read_kept_window(merge, heap, error))
-        return false;
-    const Head moving = heap->window ? *heap : heap[--merge->heap.count];
+    Head *heap = merge->heap;
+    const Head moving = *heap;
     size_t at = 0;
-    for (size_t child; (child = 2 * at + 1) < merge->heap.count; at = child) {
-        if (child + 1 < merge->heap.count && heap[child + 1].start_us < heap[child].start_us)
+    for (size_t child; (child = 2 * at + 1) < merge->heap_count; at = child) {
+        if (child + 1 < merge->heap_count && heap[child + 1].start_us < heap[child].start_us)
             child++;
         if (moving.start_us <= heap[child].start_us)
             break;
         heap[at] = heap[child];
     }
     heap[at] = moving;
+    if (at) {
+        merge->first = NULL;
+        if (!moving.queue)
+            summary_reader_rest(moving.input.reader);
+    }
+}
+
+static void end_first(SummaryMerge *merge)
+{
+    const Head ended = *merge->heap;
+    if (!ended.queue)
+        summary_reader_rest(ended.input.reader);
+    *merge->heap = merge->heap[--merge->heap_count];
+    merge->heap[merge->heap_count] = ended;
+    sift_first(merge);
+}
+
+/* Of the merged window that holds an instant of an input. */
+static int64_t merged_start_us(const SummaryMerge *merge, const Head *head, int64_t instant_us)
+{
+    return instant_us == WINDOW_UNDATED
+               ? WINDOW_UNDATED
+               : window_start_of(instant_us + head->input.shift_us, merge->interval_us);
+}
+
+static void take_first(SummaryMerge *merge)
+{
+    Head *head = merge->heap;
+    const int64_t start_us = merge->first->start_us;
+    head->start_us = start_us == WINDOW_UNDATED
+                         ? 0
+                         : merged_start_us(merge, head, start_us + head->input.interval_us);
+    merge->first = NULL;
+    if (head->queue)
+        window_queue_take(head->queue);
+    else
+        summary_take_window(head->input.reader);
+    sift_first(merge);
+}
+
+/* Sets `first` to the earliest window of all, if it goes into one that starts by `latest_us`. */
+static bool find_first(SummaryMerge *merge, int64_t latest_us, Error *error)
+{
+    for (Head *head = merge->heap;
+         !merge->first && merge->heap_count && head->start_us <= latest_us;) {
+        if (!(head->queue
+                  ? window_queue_peek(head->queue, &merge->first, error)
+                  : summary_peek_window(head->input.reader, &merge->arena, &merge->first, error)))
+            return false;
+        if (!merge->first) {
+            end_first(merge);
+        } else if (merge->first->start_us != WINDOW_UNDATED &&
+                   !time_range_has(merge->keep, merge->first->start_us + head->input.shift_us)) {
+            take_first(merge);
+        } else {
+            head->start_us = merged_start_us(merge, head, merge->first->start_us);
+            sift_first(merge);
+        }
+    }
     return true;
 }
 
@@ -80,8 +144,8 @@ static Span span_shifted(Span span, int64_t shift_us)
 
 static void add_first(SummaryMerge *merge)
 {
-    const Head *head = merge->heap.items;
-    Window window = *head->window;
+    const Head *head = merge->heap;
+    Window window = *merge->first;
     if (head->input.shift_us) {
         LIST_RESERVE(&merge->shifted, window.cell_count);
         for (size_t i = 0; i < window.cell_count; i++) {
@@ -98,8 +162,8 @@ static void add_first(SummaryMerge *merge)
 /* Whether the first input's window is the merged window as it stands. */
 static bool first_stands_alone(const SummaryMerge *merge)
 {
-    const Head *heap = merge->heap.items;
-    for (size_t child = 1; child <= 2 && child < merge->heap.count; child++) {
+    const Head *heap = merge->heap;
+    for (size_t child = 1; child <= 2 && child < merge->heap_count; child++) {
         if (heap[child].start_us == heap->start_us)
             return false;
     }
@@ -109,24 +173,22 @@ static bool first_stands_alone(const SummaryMerge *merge)
 bool summary_merge_next(SummaryMerge *merge, const Window **window, Error *error)
 {
     *window = NULL;
-    if (merge->has_lent_first && !advance_first(merge, error))
-        return false;
-    /* Inputs that have not been read yet sort first. */
-    while (merge->heap.count && !merge->heap.items->window) {
-        if (!advance_first(merge, error))
-            return false;
-    }
-    merge->has_lent_first = merge->heap.count && first_stands_alone(merge);
     if (merge->has_lent_first)
-        *window = merge->heap.items->window;
-    if (merge->has_lent_first || !merge->heap.count)
+        take_first(merge);
+    if (!find_first(merge, INT64_MAX, error))
+        return false;
+    merge->has_lent_first = merge->first && first_stands_alone(merge);
+    if (merge->has_lent_first || !merge->first) {
+        *window = merge->first;
         return true;
-    const int64_t start_us = merge->heap.items->start_us;
+    }
+    const int64_t start_us = merge->heap->start_us;
     do {
         add_first(merge);
-        if (!advance_first(merge, error))
+        take_first(merge);
+        if (!find_first(merge, start_us, error))
             return false;
-    } while (merge->heap.count && merge->heap.items->start_us == start_us);
+    } while (merge->first && merge->heap->start_us == start_us);
     merge->result = window_sum_drain(merge->sum, start_us);
     *window = &merge->result;
     return true;

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 
 #include "common/crc32.h"
-#include "common/read_ahead.h"
 #include "common/summary/header_decode.h"
 #include "common/summary/pack.h"
 #include "common/summary/record_stream.h"
@@ -12,35 +11,19 @@
 #include "common/summary/window_codec.h"
 #include "common/summary/workers.h"
 
-enum { BATCHES_AHEAD = 3 };
-#define BATCH_SIZE (96 * KIB)
-
-/* Windows that are decoded together. */
-typedef struct {
-    LIST(Window) windows;
-    Arena arena;
-    Buffer bytes;      /* what they point into, where they must outlast the next read */
-    uint64_t position; /* of their end */
-    bool is_last;      /* the trailer follows them */
-    Error *error;      /* or a fault does */
-} Batch;
+#define BLOCK_SIZE (96 * KIB)
 
 struct SummaryReader {
-    /* While it reads ahead, these belong to its thread. */
     const char *name;
     RecordStream stream;
     uint32_t crc; /* of the summary's records before the current one */
     int64_t interval_us;
     int64_t last_start_us;
-    size_t last_size;
+    Window window;       /* the one that was decoded last */
+    RecordExtent extent; /* of its record */
+    Arena arena;         /* of summary_read_window */
     SummaryTotals seen;
     SummaryTrailer trailer;
-
-    bool may_read_ahead;
-    ReadAhead *ahead;
-    Batch batches[BATCHES_AHEAD];
-    const Batch *batch; /* null outside a summary's windows */
-    size_t next_window;
 };
 
 SummaryReader *summary_reader_new(int fd, off_t offset, const char *name)
@@ -50,22 +33,11 @@ SummaryReader *summary_reader_new(int fd, off_t offset, const char *name)
     return reader;
 }
 
-void summary_reader_read_ahead(SummaryReader *reader)
-{
-    reader->may_read_ahead = true;
-}
-
 void summary_reader_free(SummaryReader *reader)
 {
     if (!reader)
         return;
-    read_ahead_free(reader->ahead);
-    for (Batch *batch = reader->batches; batch < reader->batches + BATCHES_AHEAD; batch++) {
-        free(batch->windows.items);
-        arena_free(&batch->arena);
-        buffer_free(&batch->bytes);
-        free(batch->error);
-    }
+    arena_free(&reader->arena);
     buffer_free(&reader->stream.bytes);
     free(reader);
 }
@@ -76,9 +48,9 @@ static bool damaged(const SummaryReader *reader, const char *fault, Error *error
                      fault, reader->stream.position);
 }
 
-static bool read_record(SummaryReader *reader, Text *record, Error *error)
+static bool peek_record(SummaryReader *reader, Text *record, Error *error)
 {
-    switch (record_stream_next(&reader->stream, record)) {
+    switch (record_stream_peek_record(&reader->stream, record)) {
     case RECORD_READ:
         return true;
     case RECORD_CUT_OFF:
@@ -117,8 +89,9 @@ bool summary_read_header(SummaryReader *reader, SummaryHeader *header, Error *er
     if (!is_summary(bytes))
         return reader->stream.position ? damaged(reader, "other bytes follow its trailer", error)
                                        : refuse_non_summary(reader->name, bytes, error);
-    if (!read_record(reader, &bytes, error) || !unpack(reader, bytes, &unpacked, error))
+    if (!peek_record(reader, &bytes, error) || !unpack(reader, bytes, &unpacked, error))
         return false;
+    record_stream_take(&reader->stream, bytes.size);
     const bool is_good = header_decode(&unpacked.data, header, error);
     msgpack_unpacked_destroy(&unpacked);
     if (!is_good) {
@@ -154,6 +127,7 @@ static bool take_trailer(SummaryReader *reader, Text record, bool samples_were_c
 {
     msgpack_unpacked unpacked;
     SummaryTotals totals;
+    record_stream_take(&reader->stream, record.size);
     if (!crc_matches(reader, record))
         return damaged(reader, "its checksum does not match", error);
     if (!unpack(reader, record, &unpacked, error))
@@ -166,107 +140,103 @@ static bool take_trailer(SummaryReader *reader, Text record, bool samples_were_c
     return true;
 }
 
-/* What is wrong with the window at the start of the bytes, or null once it is in the batch. */
-static const char *add_window(SummaryReader *reader, Batch *batch, Text bytes)
+/* What is wrong with the window at the start of the bytes, or null. */
+static const char *decode(SummaryReader *reader, Text bytes, Arena *arena)
 {
-    Window window;
-    size_t size;
-    const char *fault = window_decode(bytes, reader->interval_us, &batch->arena, &window, &size);
-    if (fault)
-        return fault;
-    if (reader->seen.windows && window.start_us <= reader->last_start_us)
+    const char *fault =
+        window_decode(bytes, reader->interval_us, arena, &reader->window, &reader->extent);
+    if (!fault && reader->seen.windows && reader->window.start_us <= reader->last_start_us)
         return "its windows are out of order";
-    LIST_PUSH(&batch->windows, window);
-    reader->last_start_us = window.start_us;
-    reader->last_size = size;
-    reader->seen.windows++;
-    reader->seen.samples = add_saturating(reader->seen.samples, window_samples(&window));
-    reader->crc = crc32_extend(reader->crc, text_head(bytes, size));
-    return NULL;
+    return fault;
 }
 
 /* Windows are mostly about as long as the one before, and decoding finds their end. So they are
  * decoded from the bytes at hand, and only what fails that way is first read as a whole record. */
-static bool read_batch(SummaryReader *reader, Batch *batch, size_t wanted, Error *error)
+static size_t likely_size(const SummaryReader *reader)
 {
-    RecordStream *stream = &reader->stream;
+    return reader->extent.size + reader->extent.size / 4;
+}
+
+bool summary_peek_window(SummaryReader *reader, Arena *arena, const Window **window, Error *error)
+{
     Text bytes;
-    if (!record_stream_peek(stream, MAX(wanted, reader->last_size + reader->last_size / 4), &bytes))
+    *window = NULL;
+    arena_reset(arena);
+    if (!record_stream_peek(&reader->stream, likely_size(reader), &bytes))
         return error_errno(error, "%s", reader->name);
-    while (bytes.size && !add_window(reader, batch, bytes)) {
-        record_stream_take(stream, reader->last_size);
-        bytes = record_stream_held(stream);
-        if (!wanted || bytes.size < reader->last_size)
-            break;
+    if (!bytes.size || decode(reader, bytes, arena)) {
+        if (!peek_record(reader, &bytes, error))
+            return false;
+        if (is_trailer(bytes))
+            return take_trailer(reader, bytes, true, error);
+        arena_reset(arena);
+        const char *fault = decode(reader, bytes, arena);
+        if (fault)
+            return damaged(reader, fault, error);
     }
-    if (batch->windows.count)
-        return true;
-    if (!read_record(reader, &bytes, error))
-        return false;
-    batch->is_last = is_trailer(bytes);
-    if (batch->is_last)
-        return take_trailer(reader, bytes, true, error);
-    arena_reset(&batch->arena);
-    const char *fault = add_window(reader, batch, bytes);
-    return !fault || damaged(reader, fault, error);
+    *window = &reader->window;
+    return true;
 }
 
-static bool fill_batch(void *context, size_t slot)
+static void take_record(SummaryReader *reader, size_t size)
 {
-    SummaryReader *reader = context;
-    Batch *batch = &reader->batches[slot];
-    Error error;
-    batch->windows.count = 0;
-    batch->is_last = false;
-    arena_reset(&batch->arena);
-    if (!read_batch(reader, batch, reader->may_read_ahead ? BATCH_SIZE : 0, &error)) {
-        batch->error = NEW(Error);
-        *batch->error = error;
-    }
-    if (reader->may_read_ahead)
-        record_stream_hand_over(&reader->stream, &batch->bytes);
-    batch->position = reader->stream.position;
-    return !batch->is_last && !batch->error;
+    reader->crc = crc32_extend(reader->crc, record_stream_take(&reader->stream, size));
+    reader->seen.windows++;
 }
 
-static void next_batch(SummaryReader *reader)
+void summary_take_window(SummaryReader *reader)
 {
-    /* A short summary is done before a thread could start. */
-    if (reader->may_read_ahead && !reader->ahead && reader->stream.position > BATCH_SIZE / 2)
-        reader->ahead = read_ahead_start(BATCHES_AHEAD, fill_batch, reader);
-    if (!reader->ahead)
-        fill_batch(reader, 0);
-    reader->batch = &reader->batches[reader->ahead ? read_ahead_take(reader->ahead) : 0];
-    reader->next_window = 0;
+    take_record(reader, reader->extent.size);
+    reader->last_start_us = reader->window.start_us;
+    reader->seen.samples = add_saturating(reader->seen.samples, reader->extent.samples);
+}
+
+void summary_reader_rest(SummaryReader *reader)
+{
+    record_stream_rest(&reader->stream);
 }
 
 bool summary_read_window(SummaryReader *reader, const Window **window, Error *error)
 {
-    *window = NULL;
-    if (!reader->batch ||
-        (!reader->batch->error && reader->next_window == reader->batch->windows.count))
-        next_batch(reader);
-    const Batch *batch = reader->batch;
-    if (batch->error) {
-        *error = *batch->error;
+    if (!summary_peek_window(reader, &reader->arena, window, error))
         return false;
-    }
-    if (batch->is_last) {
-        read_ahead_free(reader->ahead);
-        reader->ahead = NULL;
-        reader->batch = NULL;
-    } else {
-        *window = &batch->windows.items[reader->next_window++];
-    }
+    if (*window)
+        summary_take_window(reader);
     return true;
+}
+
+bool summary_read_batch(SummaryReader *reader, WindowBatch *batch, Error *error)
+{
+    RecordStream *stream = &reader->stream;
+    const Window *window;
+    Text bytes;
+    batch->windows.count = 0;
+    if (!record_stream_peek(stream, MAX(BLOCK_SIZE, likely_size(reader)), &bytes))
+        return error_errno(error, "%s", reader->name);
+    if (!summary_peek_window(reader, &batch->arena, &window, error))
+        return false;
+    for (bool is_decoded = window; is_decoded;) {
+        LIST_PUSH(&batch->windows, reader->window);
+        summary_take_window(reader);
+        bytes = record_stream_held(stream);
+        is_decoded = bytes.size >= reader->extent.size && !decode(reader, bytes, &batch->arena);
+    }
+    record_stream_hand_over(stream, &batch->bytes);
+    return true;
+}
+
+void window_batch_free(WindowBatch *batch)
+{
+    free(batch->windows.items);
+    arena_free(&batch->arena);
+    buffer_free(&batch->bytes);
 }
 
 bool summary_skip_windows(SummaryReader *reader, Error *error)
 {
-    for (Text record; read_record(reader, &record, error); reader->seen.windows++) {
+    for (Text record; peek_record(reader, &record, error); take_record(reader, record.size)) {
         if (is_trailer(record))
             return take_trailer(reader, record, false, error);
-        reader->crc = crc32_extend(reader->crc, record);
     }
     return false;
 }
@@ -275,8 +245,8 @@ bool summary_read_single(SummaryReader *reader, bool *is_single, Error *error)
 {
     RecordStream *stream = &reader->stream;
     Text bytes;
-    while (record_stream_peek(stream, BATCH_SIZE, &bytes)) {
-        if (bytes.size < BATCH_SIZE) {
+    while (record_stream_peek(stream, BLOCK_SIZE, &bytes)) {
+        if (bytes.size < BLOCK_SIZE) {
             *is_single = crc_matches(reader, record_stream_take(stream, bytes.size));
             return true;
         }
@@ -302,5 +272,5 @@ bool summary_reader_has_more(SummaryReader *reader, bool *has_more, Error *error
 
 uint64_t summary_reader_position(const SummaryReader *reader)
 {
-    return reader->batch ? reader->batch->position : reader->stream.position;
+    return reader->stream.position;
 }

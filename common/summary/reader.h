@@ -11,15 +11,33 @@ typedef struct SummaryReader SummaryReader;
 /* Reads `fd` from `offset`, or as a stream at FILE_STREAM. With offsets, many readers can share a
  * descriptor. It stays the caller's; `name` must outlive the reader and begins every message. */
 SummaryReader *summary_reader_new(int fd, off_t offset, const char *name);
-/* Lets it decode windows on a thread of its own, a little ahead of the caller. */
-void summary_reader_read_ahead(SummaryReader *reader);
 void summary_reader_free(SummaryReader *reader);
 
 /* The caller frees the header's workers. Input for another stage gets the command that works. */
 MUST_CHECK bool summary_read_header(SummaryReader *reader, SummaryHeader *header, Error *error);
 /* The next window, valid until the next call; null once the trailer has been read and checked. */
 MUST_CHECK bool summary_read_window(SummaryReader *reader, const Window **window, Error *error);
-/* In place of summary_read_window: passes over the windows to the trailer, and checks the CRC. */
+
+/* The same in two steps, for a merge, whose many readers share one arena. The arena is reset. The
+ * window comes again at the next peek unless it is taken. */
+MUST_CHECK bool summary_peek_window(SummaryReader *reader, Arena *arena, const Window **window,
+                                    Error *error);
+void summary_take_window(SummaryReader *reader);
+/* Ends the window, and gives up the memory of a large one if its file can be read again. */
+void summary_reader_rest(SummaryReader *reader);
+
+/* Windows that own their memory, so that they can go to another thread. Zeroed when empty. */
+typedef struct {
+    LIST(Window) windows;
+    Arena arena;
+    Buffer bytes;
+} WindowBatch;
+
+/* Replaces the batch with the next windows; none once the trailer has been read and checked. */
+MUST_CHECK bool summary_read_batch(SummaryReader *reader, WindowBatch *batch, Error *error);
+void window_batch_free(WindowBatch *batch);
+
+/* In place of reading them: passes over the windows to the trailer, and checks the CRC. */
 MUST_CHECK bool summary_skip_windows(SummaryReader *reader, Error *error);
 /* Likewise, and several times quicker: reads to the end of the file, and says whether it ends in
  * the CRC of all since the header began. If so, it is one whole summary. The trailer stays unread.

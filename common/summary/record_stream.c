@@ -24,7 +24,7 @@ bool record_stream_peek(RecordStream *stream, size_t size, Text *head)
     return true;
 }
 
-RecordStatus record_stream_next(RecordStream *stream, Text *record)
+RecordStatus record_stream_peek_record(RecordStream *stream, Text *record)
 {
     ValueWalk walk = {.values = 1};
     Text held = {0};
@@ -37,7 +37,7 @@ RecordStatus record_stream_next(RecordStream *stream, Text *record)
         if (!value_walk_on(&walk, held))
             return RECORD_INVALID;
     }
-    *record = record_stream_take(stream, walk.size);
+    *record = text_head(held, walk.size);
     return RECORD_READ;
 }
 
@@ -62,4 +62,13 @@ void record_stream_hand_over(RecordStream *stream, Buffer *keeper)
     *keeper = stream->bytes;
     stream->bytes = next;
     stream->taken = 0;
+}
+
+void record_stream_rest(RecordStream *stream)
+{
+    if (stream->offset == FILE_STREAM || stream->bytes.capacity <= 4 * LEAST_READ)
+        return;
+    stream->offset -= (off_t)record_stream_held(stream).size;
+    stream->taken = 0;
+    buffer_free(&stream->bytes);
 }

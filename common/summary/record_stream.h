@@ -20,14 +20,16 @@ typedef enum {
     RECORD_READ_FAILED, /* see errno */
 } RecordStatus;
 
-/* `record` is valid until the next call. */
-RecordStatus record_stream_next(RecordStream *stream, Text *record);
+/* Shows the next value. Like all bytes that are shown, it is valid until the next peek. */
+RecordStatus record_stream_peek_record(RecordStream *stream, Text *record);
 /* Shows at least `size` coming bytes, unless the file ends first. False with errno. */
 bool record_stream_peek(RecordStream *stream, size_t size, Text *head);
 
 /* The coming bytes that have been read already. */
 Text record_stream_held(const RecordStream *stream);
-/* Takes a value off them, for a caller that has found its end itself. */
+/* Takes a value off them. */
 Text record_stream_take(RecordStream *stream, size_t size);
 /* Keeps the records that were handed out valid in `keeper`, and takes its old memory in return. */
 void record_stream_hand_over(RecordStream *stream, Buffer *keeper);
+/* Frees a large buffer, if what it holds can be read again. */
+void record_stream_rest(RecordStream *stream);

@@ -10,10 +10,15 @@ enum { CELL_ITEMS = 8 + TOTAL_KINDS, TIMES_ITEMS = 5 };
 /* Appends the record. Fails if a count or a sum has saturated. */
 MUST_CHECK bool window_encode(const Window *window, Buffer *out, Error *error);
 
-/* Reads the record at the start of bytes that came from outside, sets `size` to its size, and
- * checks all that can be checked within it. Returns what is wrong with it, or null. The window
+typedef struct {
+    size_t size;
+    uint64_t samples;
+} RecordExtent;
+
+/* Reads the record at the start of bytes that came from outside, and checks
+ * all that can be checked within it. Returns what is wrong with it, or null. The window
  * points into `arena` and `bytes`. */
 MUST_CHECK const char *window_decode(Text bytes, int64_t interval_us, Arena *arena, Window *window,
-                                     size_t *size);
+                                     RecordExtent *extent);
 /* Reads back what window_encode wrote in this process. The window points into both arguments. */
 Window window_decode_own(Text record, Arena *arena);

@@ -1,4 +1,5 @@
-/* Reads a window's record: first its shape, then, if it came from outside, its sense. */
+/* Reads a window's record: each cell's shape and, if it came from outside, its sense. */
+#include "common/short_text.h"
 #include "common/summary/unpacker.h"
 #include "common/summary/window_codec.h"
 #include "common/unicode.h"
@@ -86,21 +87,84 @@ static ALWAYS_INLINE bool unpack_cell(Unpacker *in, Arena *arena, Cell *cell)
     return unpacker_skip(in, items - CELL_ITEMS);
 }
 
-/* Null if they are malformed. */
-static Cell *unpack_cells(Unpacker *source, Arena *arena, size_t *cell_count)
+static ALWAYS_INLINE bool times_make_sense(const Times *times)
+{
+    uint64_t binned;
+    return !times->count ||
+           (times->batched <= times->count && times->min_us <= times->max_us &&
+            times->max_us <= HISTOGRAM_LARGEST_US && histogram_check(times->histogram, &binned) &&
+            binned == times->count - times->batched);
+}
+
+static ALWAYS_INLINE bool text_fits(Text text, size_t limit)
+{
+    return !text.size || text_is_short_ascii(text) ||
+           (text.size <= limit && unicode_is_valid(text));
+}
+
+static ALWAYS_INLINE bool keys_make_sense(const KeyCounts *keys)
+{
+    for (size_t i = 0; i < keys->count; i++) {
+        const KeyCount *key = &keys->items[i];
+        if (!text_fits(key->code, CODE_SIZE_LIMIT) ||
+            !text_fits(key->message, MESSAGE_SIZE_LIMIT) ||
+            (i && key_count_compare(key - 1, key) >= 0))
+            return false;
+    }
+    return !keys->other || keys->count == KEY_COUNT_LIMIT;
+}
+
+static ALWAYS_INLINE const char *find_fault(const Cell *cell, bool is_first, int64_t interval_us)
+{
+    if (!text_fits(cell->label, LABEL_SIZE_LIMIT))
+        return "a label is too long or not UTF-8";
+    if (!is_first && cell_compare(cell - 1, cell) >= 0)
+        return "the labels of a window are out of order";
+    if (!span_is_empty(cell->span) && cell->span.first_start_us >= interval_us)
+        return "a cell starts outside its window";
+    if (!times_make_sense(&cell->succeeded) || !times_make_sense(&cell->failed))
+        return "the times of a cell disagree with its histogram";
+    if (!keys_make_sense(&cell->codes) || !keys_make_sense(&cell->failures))
+        return "the response codes or failures of a cell are malformed";
+    return NULL;
+}
+
+typedef struct {
+    int64_t interval_us; /* 0 for a record of our own, whose sense is not checked */
+    Arena *arena;
+    Cell *cells;
+    size_t cell_count;
+    RecordExtent extent;
+    const char *fault; /* if more is known than that the record is malformed */
+} Decoding;
+
+/* Large windows of about the same size then fit the same block of an arena. */
+static size_t roomy(size_t count)
+{
+    enum { LARGE = 1024 };
+    return count < LARGE ? count : (size_t)2 << (63 - __builtin_clzll(count));
+}
+
+/* A cell is checked at once, since a large window does not fit in the cache. */
+static bool unpack_cells(Unpacker *source, Decoding *decoding)
 {
     Unpacker in = *source; /* a copy stays in registers */
-    uint64_t count;
+    uint64_t count, samples = 0;
     if (!unpacker_take_array(&in, &count) || count > unpacker_left(&in) / CELL_ITEMS)
-        return NULL;
-    Cell *cells = arena_take(arena, count * sizeof *cells);
-    for (size_t i = 0; i < count; i++) {
-        if (!unpack_cell(&in, arena, &cells[i]))
-            return NULL;
+        return false;
+    Cell *cells = arena_take(decoding->arena, roomy(count) * sizeof *cells);
+    for (Cell *cell = cells; cell < cells + count; cell++) {
+        if (!unpack_cell(&in, decoding->arena, cell) ||
+            (decoding->interval_us &&
+             (decoding->fault = find_fault(cell, cell == cells, decoding->interval_us))))
+            return false;
+        samples = add_saturating(samples, cell_samples(cell));
     }
     *source = in;
-    *cell_count = count;
-    return cells;
+    decoding->cells = cells;
+    decoding->cell_count = count;
+    decoding->extent.samples = samples;
+    return true;
 }
 
 static bool unpack_start(Unpacker *in, int64_t *start_us)
@@ -127,11 +191,10 @@ static bool place_cells(Cell *cells, size_t count, int64_t start_us)
     return true;
 }
 
-static bool unpack_window(Text bytes, Arena *arena, Window *window, size_t *size)
+static bool unpack_window(Text bytes, Decoding *decoding, Window *window)
 {
     Unpacker in = {(const uint8_t *)bytes.data, (const uint8_t *)bytes.data + bytes.size};
     uint64_t members;
-    Cell *cells = NULL;
     bool has_start = false, is_good = unpacker_take_map(&in, &members);
     *window = (Window){0};
     for (; is_good && members; members--) {
@@ -140,8 +203,7 @@ static bool unpack_window(Text bytes, Arena *arena, Window *window, size_t *size
         if (!unpacker_take_text(&in, &key))
             key = (Text){0};
         if (text_is(key, "cells")) {
-            window->cells = cells = unpack_cells(&in, arena, &window->cell_count);
-            is_good = cells;
+            is_good = unpack_cells(&in, decoding);
         } else if (text_is(key, "start_delay")) {
             is_good = unpack_times(&in, &window->start_delay);
         } else if (text_is(key, "start_us")) {
@@ -151,74 +213,34 @@ static bool unpack_window(Text bytes, Arena *arena, Window *window, size_t *size
             is_good = unpacker_skip(&in, 2);
         }
     }
-    *size = bytes.size - unpacker_left(&in);
-    return is_good && cells && has_start &&
-           place_cells(cells, window->cell_count, window->start_us);
-}
-
-static bool times_make_sense(const Times *times)
-{
-    uint64_t binned;
-    return !times->count ||
-           (times->batched <= times->count && times->min_us <= times->max_us &&
-            times->max_us <= HISTOGRAM_LARGEST_US && histogram_check(times->histogram, &binned) &&
-            binned == times->count - times->batched);
-}
-
-static bool text_fits(Text text, size_t limit)
-{
-    return !text.size || (text.size <= limit && unicode_is_valid(text));
-}
-
-static bool keys_make_sense(const KeyCounts *keys)
-{
-    for (size_t i = 0; i < keys->count; i++) {
-        const KeyCount *key = &keys->items[i];
-        if (!text_fits(key->code, CODE_SIZE_LIMIT) ||
-            !text_fits(key->message, MESSAGE_SIZE_LIMIT) ||
-            (i && key_count_compare(key - 1, key) >= 0))
-            return false;
-    }
-    return !keys->other || keys->count == KEY_COUNT_LIMIT;
-}
-
-static const char *find_fault(const Window *window, int64_t interval_us)
-{
-    const bool is_dated = window->start_us != WINDOW_UNDATED;
-    /* ts-reduce's own partial records may hold start delays alone. */
-    if (!window->cell_count)
-        return "a window has no cells";
-    if (is_dated && window->start_us % interval_us)
-        return "a window does not start at a multiple of the interval";
-    if (!times_make_sense(&window->start_delay))
-        return "the start delays disagree with their histogram";
-    for (const Cell *cell = window->cells; cell < window->cells + window->cell_count; cell++) {
-        if (!text_fits(cell->label, LABEL_SIZE_LIMIT))
-            return "a label is too long or not UTF-8";
-        if (cell > window->cells && cell_compare(cell - 1, cell) >= 0)
-            return "the labels of a window are out of order";
-        if (is_dated && cell->span.first_start_us - window->start_us >= interval_us)
-            return "a cell starts outside its window";
-        if (!times_make_sense(&cell->succeeded) || !times_make_sense(&cell->failed))
-            return "the times of a cell disagree with its histogram";
-        if (!keys_make_sense(&cell->codes) || !keys_make_sense(&cell->failures))
-            return "the response codes or failures of a cell are malformed";
-    }
-    return NULL;
+    decoding->extent.size = bytes.size - unpacker_left(&in);
+    window->cells = decoding->cells;
+    window->cell_count = decoding->cell_count;
+    return is_good && window->cells && has_start &&
+           place_cells(decoding->cells, window->cell_count, window->start_us);
 }
 
 const char *window_decode(Text bytes, int64_t interval_us, Arena *arena, Window *window,
-                          size_t *size)
+                          RecordExtent *extent)
 {
-    return unpack_window(bytes, arena, window, size) ? find_fault(window, interval_us)
-                                                     : "a window is malformed";
+    Decoding decoding = {interval_us, .arena = arena};
+    if (!unpack_window(bytes, &decoding, window))
+        return decoding.fault ? decoding.fault : "a window is malformed";
+    *extent = decoding.extent;
+    /* ts-reduce's own partial records may hold start delays alone. */
+    if (!window->cell_count)
+        return "a window has no cells";
+    if (window->start_us != WINDOW_UNDATED && window->start_us % interval_us)
+        return "a window does not start at a multiple of the interval";
+    if (!times_make_sense(&window->start_delay))
+        return "the start delays disagree with their histogram";
+    return NULL;
 }
 
 Window window_decode_own(Text record, Arena *arena)
 {
     Window window;
-    size_t size;
-    if (!unpack_window(record, arena, &window, &size))
+    if (!unpack_window(record, &(Decoding){.arena = arena}, &window))
         abort();
     return window;
 }

@@ -7,6 +7,8 @@
 typedef struct WindowSum WindowSum;
 
 WindowSum *window_sum_new(void);
+/* Lets it drain thousands of labels on several cores. Before it is first drained. */
+void window_sum_allow_threads(WindowSum *sum, size_t threads);
 void window_sum_free(WindowSum *sum);
 
 /* Copies what it keeps. */

@@ -6,7 +6,7 @@
 
 static void run(ReportCommand *command)
 {
-    Verdict verdict;
+    Report report;
     Error error = {0};
     /* No other file is read or written. */
     command->output_path = "/dev/null";
@@ -15,7 +15,8 @@ static void run(ReportCommand *command)
         command->paths.items[i] = SUMMARY;
     if (command->settings.baseline_path)
         command->settings.baseline_path = SUMMARY;
-    require(report_run(command, &verdict, &error) || *error.message);
+    require(report_run(command, &report, &error) || *error.message);
+    report_free(&report);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

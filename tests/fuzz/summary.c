@@ -34,12 +34,13 @@ static void put_checksum_right(const MemoryFile *file, Text bytes)
 static void report(const char *const *words, size_t count)
 {
     ReportCommand command;
-    Verdict verdict;
+    Report built;
     Error error;
     if (report_command_parse(&command, (int)count, (char **)words, &error) != OPTIONS_RUN)
         abort();
-    if (!report_run(&command, &verdict, &error) && !error.message[0])
+    if (!report_run(&command, &built, &error) && !error.message[0])
         abort();
+    report_free(&built);
     report_command_free(&command);
 }
 

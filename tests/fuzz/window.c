@@ -10,7 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     Arena arena = {0};
     Window window;
-    size_t used;
+    RecordExtent used;
     if (!window_decode((Text){(const char *)data, size}, INTERVAL_US, &arena, &window, &used)) {
         WindowSum *sum = window_sum_new();
         window_sum_add(sum, &window);
@@ -18,7 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         const Window doubled = window_sum_drain(sum, window.start_us);
         Buffer record = {0};
         Error error;
-        if (used > size ||
+        if (used.size > size ||
             (window_encode(&doubled, &record, &error) &&
              window_decode(buffer_text(&record), INTERVAL_US, &arena, &window, &used)))
             abort();

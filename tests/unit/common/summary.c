@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "common/random.h"
-#include "common/summary/reader.h"
+#include "common/summary/merge.h"
 #include "common/summary/window_codec.h"
 #include "common/summary/window_sum.h"
 #include "common/summary/workers.h"
@@ -86,8 +86,6 @@ static bool copies(Text bytes, bool reads_ahead)
     const int fd = memfd_create("summary", 0);
     assert_true(file_write(fd, bytes, 0));
     SummaryReader *reader = summary_reader_new(fd, 0, "test");
-    if (reads_ahead)
-        summary_reader_read_ahead(reader);
     Buffer copy = {0};
     FILE *stream = open_memstream(&copy.data, &copy.size);
     SummaryHeader header;
@@ -96,8 +94,12 @@ static bool copies(Text bytes, bool reads_ahead)
     Error error;
     bool is_good = summary_read_header(reader, &header, &error) &&
                    summary_write_header(&writer, stream, "copy", &header, &error);
-    while (is_good && (is_good = summary_read_window(reader, &window, &error)) && window)
+    SummaryMerge *merge =
+        summary_merge_new(&(MergeInput){reader, header.interval_us, 0, reads_ahead}, 1,
+                          header.interval_us, TIME_RANGE_ALL);
+    while (is_good && (is_good = summary_merge_next(merge, &window, &error)) && window)
         is_good = summary_write_window(&writer, window, &error);
+    summary_merge_free(merge);
     is_good = is_good && summary_write_trailer(&writer, summary_reader_trailer(reader), &error);
     fclose(stream);
     if (is_good)
@@ -171,6 +173,51 @@ static void more_keys_than_are_kept_add_up_alike_in_any_grouping(void **state)
     maker_free(&in_parts);
 }
 
+static void the_usual_code_takes_its_place_among_too_many(void **state)
+{
+    /* "100x" to "999x" and "100y" to "999y": the limit falls at "611y". */
+    static const char *const usual[] = {"000", "300", "611", "612", "999"};
+    Maker maker = maker_new(0, 1, 1);
+    for (size_t i = 0; i < COUNT_OF(usual); i++) {
+        KeyCount key = {text_of(usual[i]), .count = 1};
+        const Cell cell = {
+            .span = SPAN_EMPTY, .succeeded = {1, .batched = 1}, .codes = {&key, 1, 0}};
+        const Window window = {WINDOW_UNDATED, &cell, .cell_count = 1};
+        window_sum_add(maker.sum, &window);
+        for (unsigned number = 200; number < 2000; number++) {
+            char code[8];
+            snprintf(code, sizeof code, "%u%c", number / 2, "xy"[number % 2]);
+            key.code = text_of(code);
+            window_sum_add(maker.sum, &window);
+        }
+        const KeyCounts codes = window_sum_drain(maker.sum, WINDOW_UNDATED).cells->codes;
+        bool is_kept = text_is(codes.items->code, usual[i]);
+        assert_true(codes.count == KEY_COUNT_LIMIT && codes.other == 1801 - KEY_COUNT_LIMIT);
+        for (size_t k = 1; k < codes.count; k++) {
+            assert_true(key_count_compare(&codes.items[k - 1], &codes.items[k]) < 0);
+            is_kept |= text_is(codes.items[k].code, usual[i]);
+        }
+        assert_int_equal(is_kept, strcmp(usual[i], "612") < 0);
+    }
+    maker_free(&maker);
+}
+
+static void thousands_of_labels_drain_alike_on_several_threads(void **state)
+{
+    Maker alone = maker_new(4, 3000, 5), shared = maker_new(4, 3000, 5);
+    window_sum_allow_threads(shared.sum, 3);
+    for (int round = 0; round < 2; round++) {
+        const Window one = draw_window(&alone, 0, 9000), other = draw_window(&shared, 0, 9000);
+        Buffer expected = {0};
+        Error error;
+        assert_true(window_encode(&one, &expected, &error));
+        assert_encodes_as(&other, buffer_text(&expected));
+        buffer_free(&expected);
+    }
+    maker_free(&alone);
+    maker_free(&shared);
+}
+
 /* As a later release or another library might write it: more keys and items, and wider types. */
 static void what_a_reader_does_not_know_is_passed_over(void **state)
 {
@@ -192,14 +239,16 @@ static void what_a_reader_does_not_know_is_passed_over(void **state)
     Buffer expected = {0};
     Arena arena = {0};
     Window window;
-    size_t size;
+    RecordExtent extent;
     Error error;
     assert_true(window_encode(&(Window){INTERVAL_US, &cell, .cell_count = 1}, &expected, &error));
-    assert_null(window_decode(record, INTERVAL_US, &arena, &window, &size));
-    assert_int_equal(size, record.size);
+    assert_null(window_decode(record, INTERVAL_US, &arena, &window, &extent));
+    assert_int_equal(extent.size, record.size);
+    assert_int_equal(extent.samples, 1);
     assert_encodes_as(&window, buffer_text(&expected));
     for (size_t cut = 0; cut < record.size; cut++)
-        assert_non_null(window_decode(text_head(record, cut), INTERVAL_US, &arena, &window, &size));
+        assert_non_null(
+            window_decode(text_head(record, cut), INTERVAL_US, &arena, &window, &extent));
     buffer_free(&expected);
     arena_free(&arena);
 }
@@ -208,10 +257,10 @@ static void a_claimed_length_takes_no_memory(void **state)
 {
     Arena arena = {0};
     Window window;
-    size_t size;
+    RecordExtent extent;
     assert_non_null(window_decode(TEXT("\x81\xa5"
                                        "cells\xdd\xff\xff\xff\xff\xc0"),
-                                  INTERVAL_US, &arena, &window, &size));
+                                  INTERVAL_US, &arena, &window, &extent));
     assert_int_equal(arena.used, 0);
 }
 
@@ -221,6 +270,8 @@ int main(void)
         cmocka_unit_test(windows_of_any_size_read_back_with_or_without_a_thread),
         cmocka_unit_test(a_summary_cut_or_changed_at_any_offset_is_refused),
         cmocka_unit_test(more_keys_than_are_kept_add_up_alike_in_any_grouping),
+        cmocka_unit_test(the_usual_code_takes_its_place_among_too_many),
+        cmocka_unit_test(thousands_of_labels_drain_alike_on_several_threads),
         cmocka_unit_test(what_a_reader_does_not_know_is_passed_over),
         cmocka_unit_test(a_claimed_length_takes_no_memory),
     };
