@@ -54,6 +54,36 @@ bool intern_find(const InternTable *table, Text text, uint32_t *id)
     return true;
 }
 
+/* In short loops, so that the waits for memory overlap. */
+static void warm_entries(const InternTable *table, const uint32_t *hashes, size_t count)
+{
+    const size_t mask = table->slot_count - 1;
+    uint32_t ids[INTERN_BATCH_LIMIT];
+    for (size_t i = 0; i < count; i++) {
+        /* Most are in their own slot or the next. */
+        const InternSlot own = table->slots[hashes[i] & mask];
+        const InternSlot next = table->slots[(hashes[i] + 1) & mask];
+        const uint32_t is_own = -(uint32_t)(own.hash == hashes[i]);
+        const uint32_t id_plus_one = (own.id_plus_one & is_own) | (next.id_plus_one & ~is_own);
+        ids[i] = id_plus_one - (id_plus_one > 0);
+    }
+    for (size_t i = 0; i < count; i++)
+        prefetch_bytes(table->texts.items[ids[i]].data, 16);
+}
+
+void intern_find_each(const InternTable *table, const Text *texts, size_t count, uint32_t *ids)
+{
+    enum { CACHED_TEXTS = 1024 };
+    uint32_t hashes[INTERN_BATCH_LIMIT];
+    for (size_t i = 0; i < count; i++)
+        hashes[i] = (uint32_t)text_hash(texts[i]);
+    if (table->texts.count > CACHED_TEXTS)
+        warm_entries(table, hashes, count);
+    for (size_t i = 0; i < count; i++)
+        ids[i] =
+            table->slots ? probe(table, texts[i], hashes[i])->id_plus_one - 1 : INTERN_NOT_FOUND;
+}
+
 void intern_free(InternTable *table)
 {
     free(table->texts.items);

@@ -19,6 +19,12 @@ typedef struct {
 /* The text is new if its number equals the `texts.count` from before the call. */
 uint32_t intern(InternTable *table, Text text);
 bool intern_find(const InternTable *table, Text text, uint32_t *id);
+enum { INTERN_BATCH_LIMIT = 256 };
+#define INTERN_NOT_FOUND UINT32_MAX
+
+/* Many at once, which is quicker in a table that has outgrown the CPU's caches. */
+void intern_find_each(const InternTable *table, const Text *texts, size_t count, uint32_t *ids);
+
 void intern_free(InternTable *table);
 
 /* XXH3, 64 bits: the same on every machine. */

@@ -9,6 +9,9 @@ enum { CELL_ITEMS = 8 + TOTAL_KINDS, TIMES_ITEMS = 5 };
 
 /* Appends the record. Fails if a count or a sum has saturated. */
 MUST_CHECK bool window_encode(const Window *window, Buffer *out, Error *error);
+/* The same in two steps: each cell, and then a window whose `cells` are not read. */
+MUST_CHECK bool cell_encode(const Cell *cell, int64_t window_start_us, Buffer *out, Error *error);
+MUST_CHECK bool window_encode_around(const Window *window, Text cells, Buffer *out, Error *error);
 
 typedef struct {
     size_t size;

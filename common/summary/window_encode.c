@@ -1,95 +1,156 @@
-/* Writes a window's record. Cells are arrays, not maps, since there are millions of them. */
+/* Writes a window's record. Cells are arrays, not maps, since there are millions of them. For the
+ * same reason room is reserved once for a whole cell, and not for each value. */
 #include "common/summary/pack.h"
 #include "common/summary/window_codec.h"
 
-static void pack_times(Buffer *out, const Times *times)
+/* The most that a number, or the head of a text or array, takes. */
+enum { ITEM_ROOM = 9 };
+
+static ALWAYS_INLINE int put_bytes(void *cursor, const char *bytes, size_t size)
+{
+    char **at = cursor;
+    *at = (char *)memcpy(*at, bytes, size) + size;
+    return 0;
+}
+
+#define PUT(at, kind, ...) msgpack_pack_##kind(&(msgpack_packer){at, put_bytes}, ##__VA_ARGS__)
+
+static ALWAYS_INLINE void put_text(char **at, Text text)
+{
+    PUT(at, str, text.size);
+    /* The usual response code needs no call. */
+    if (text.size == 3)
+        put_bytes(at, text.data, 3);
+    else if (text.size)
+        put_bytes(at, text.data, text.size);
+}
+
+static size_t times_room(const Times *times)
+{
+    return (TIMES_ITEMS + 2) * (size_t)ITEM_ROOM + times->histogram.size;
+}
+
+static ALWAYS_INLINE void put_times(char **at, const Times *times)
 {
     if (!times->count) {
-        pack_nil(out);
+        PUT(at, nil);
         return;
     }
-    pack_array(out, TIMES_ITEMS + (times->batched > 0));
-    pack_uint(out, times->count);
-    pack_uint(out, times->sum_us);
-    pack_uint(out, times->min_us);
-    pack_uint(out, times->max_us);
-    pack_binary(out, times->histogram);
+    PUT(at, array, TIMES_ITEMS + (times->batched > 0));
+    PUT(at, uint64, times->count);
+    PUT(at, uint64, times->sum_us);
+    PUT(at, uint64, times->min_us);
+    PUT(at, uint64, times->max_us);
+    PUT(at, bin, times->histogram.size);
+    if (times->histogram.size)
+        put_bytes(at, times->histogram.data, times->histogram.size);
     if (times->batched)
-        pack_uint(out, times->batched);
+        PUT(at, uint64, times->batched);
+}
+
+static size_t keys_room(const KeyCounts *keys)
+{
+    size_t room = 0;
+    for (size_t i = 0; i < keys->count; i++)
+        room += 3 * (size_t)ITEM_ROOM + keys->items[i].code.size + keys->items[i].message.size;
+    return room;
 }
 
 /* The count of other keys is what these leave of the cell's samples, so it is not stored. */
-static void pack_keys(Buffer *out, const KeyCounts *keys, bool has_messages)
+static ALWAYS_INLINE void put_keys(char **at, const KeyCounts *keys, bool has_messages)
 {
-    pack_array(out, keys->count * (has_messages ? 3 : 2));
-    for (const KeyCount *key = keys->items; keys->count && key < keys->items + keys->count; key++) {
-        pack_text(out, key->code);
+    PUT(at, array, keys->count * (has_messages ? 3 : 2));
+    for (size_t i = 0; i < keys->count; i++) {
+        put_text(at, keys->items[i].code);
         if (has_messages)
-            pack_text(out, key->message);
-        pack_uint(out, key->count);
+            put_text(at, keys->items[i].message);
+        PUT(at, uint64, keys->items[i].count);
     }
 }
 
-static void pack_total(Buffer *out, Total total, uint64_t samples)
+static ALWAYS_INLINE void put_total(char **at, Total total, uint64_t samples)
 {
     if (!total.samples) {
-        pack_nil(out);
+        PUT(at, nil);
     } else if (total.samples == samples) {
-        pack_uint(out, total.sum);
+        PUT(at, uint64, total.sum);
     } else {
-        pack_array(out, 2);
-        pack_uint(out, total.sum);
-        pack_uint(out, total.samples);
+        PUT(at, array, 2);
+        PUT(at, uint64, total.sum);
+        PUT(at, uint64, total.samples);
     }
 }
 
-static void pack_cell(Buffer *out, const Cell *cell, int64_t window_start_us)
+static size_t cell_room(const Cell *cell)
 {
-    pack_array(out, CELL_ITEMS);
-    pack_text(out, cell->label);
-    pack_bool(out, cell->is_transaction);
+    return (1 + CELL_ITEMS + 2 * TOTAL_KINDS) * (size_t)ITEM_ROOM + cell->label.size +
+           times_room(&cell->succeeded) + times_room(&cell->failed) + keys_room(&cell->codes) +
+           keys_room(&cell->failures);
+}
+
+/* Returns the end of what it wrote. */
+static FLATTEN char *put_cell(char *at, const Cell *cell, int64_t window_start_us)
+{
+    PUT(&at, array, CELL_ITEMS);
+    put_text(&at, cell->label);
+    if (cell->is_transaction)
+        PUT(&at, true);
+    else
+        PUT(&at, false);
     if (window_start_us == WINDOW_UNDATED) {
-        pack_nil(out);
-        pack_nil(out);
+        PUT(&at, nil);
+        PUT(&at, nil);
     } else {
-        pack_uint(out, (uint64_t)(cell->span.first_start_us - window_start_us));
-        pack_uint(out, (uint64_t)(cell->span.last_end_us - window_start_us));
+        PUT(&at, uint64, (uint64_t)(cell->span.first_start_us - window_start_us));
+        PUT(&at, uint64, (uint64_t)(cell->span.last_end_us - window_start_us));
     }
-    pack_times(out, &cell->succeeded);
-    pack_times(out, &cell->failed);
-    pack_keys(out, &cell->codes, false);
-    pack_keys(out, &cell->failures, true);
+    put_times(&at, &cell->succeeded);
+    put_times(&at, &cell->failed);
+    put_keys(&at, &cell->codes, false);
+    put_keys(&at, &cell->failures, true);
+    const uint64_t samples = cell_samples(cell);
+#pragma GCC unroll 4
     for (size_t kind = 0; kind < TOTAL_KINDS; kind++)
-        pack_total(out, cell->totals[kind], cell_samples(cell));
+        put_total(&at, cell->totals[kind], samples);
+    return at;
 }
 
 static bool has_saturated(const Cell *cell)
 {
     bool found = cell_samples(cell) == UINT64_MAX || cell->succeeded.sum_us == UINT64_MAX ||
                  cell->failed.sum_us == UINT64_MAX;
+#pragma GCC unroll 4
     for (size_t kind = 0; kind < TOTAL_KINDS; kind++)
         found |= cell->totals[kind].sum == UINT64_MAX;
     return found;
 }
 
-bool window_encode(const Window *window, Buffer *out, Error *error)
+bool cell_encode(const Cell *cell, int64_t window_start_us, Buffer *out, Error *error)
 {
-    const bool has_delay = window->start_delay.count > 0;
-    pack_map(out, has_delay ? 3 : 2);
+    if (has_saturated(cell))
+        return error_set(error, "a count or sum of the label \"%.*s\" does not fit in 64 bits",
+                         TEXT_ARGS(text_head(cell->label, 200)));
+    char *start = buffer_reserve(out, cell_room(cell));
+    out->size += (size_t)(put_cell(start, cell, window_start_us) - start);
+    return true;
+}
+
+static void pack_before_cells(const Window *window, Buffer *out)
+{
+    pack_map(out, window->start_delay.count ? 3 : 2);
     pack_key(out, "cells");
     pack_array(out, window->cell_count);
-    for (size_t i = 0; i < window->cell_count; i++) {
-        const Cell *cell = &window->cells[i];
-        if (has_saturated(cell))
-            return error_set(error, "a count or sum of the label \"%.*s\" does not fit in 64 bits",
-                             TEXT_ARGS(text_head(cell->label, 200)));
-        pack_cell(out, cell, window->start_us);
-    }
+}
+
+static bool pack_after_cells(const Window *window, Buffer *out, Error *error)
+{
     if (window->start_delay.sum_us == UINT64_MAX)
         return error_set(error, "the sum of the start delays does not fit in 64 bits");
-    if (has_delay) {
+    if (window->start_delay.count) {
         pack_key(out, "start_delay");
-        pack_times(out, &window->start_delay);
+        char *end = buffer_reserve(out, times_room(&window->start_delay));
+        put_times(&end, &window->start_delay);
+        out->size = (size_t)(end - out->data);
     }
     pack_key(out, "start_us");
     if (window->start_us == WINDOW_UNDATED)
@@ -97,4 +158,23 @@ bool window_encode(const Window *window, Buffer *out, Error *error)
     else
         pack_uint(out, (uint64_t)window->start_us);
     return true;
+}
+
+bool window_encode(const Window *window, Buffer *out, Error *error)
+{
+    pack_before_cells(window, out);
+    for (size_t i = 0; i < window->cell_count; i++) {
+        if (!cell_encode(&window->cells[i], window->start_us, out, error))
+            return false;
+    }
+    return pack_after_cells(window, out, error);
+}
+
+bool window_encode_around(const Window *window, Text cells, Buffer *out, Error *error)
+{
+    enum { ROOM_FOR_KEYS = 64 };
+    buffer_reserve(out, ROOM_FOR_KEYS + cells.size + times_room(&window->start_delay));
+    pack_before_cells(window, out);
+    buffer_append(out, cells);
+    return pack_after_cells(window, out, error);
 }

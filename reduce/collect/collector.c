@@ -10,6 +10,9 @@ enum { TALLY_MEMORY_PER_LABEL = 384, CACHE_MEMORY_PER_LABEL = 2048 };
 #define TALLY_MEMORY_LIMIT (48 * MIB)
 #define CACHE_MEMORY_LIMIT (128 * MIB)
 
+/* Pooling begins below the first number of rows to a tally, and ends above the second. */
+enum { SMALL_CELL_ROWS = 8, LARGE_CELL_ROWS = 32 };
+
 Collector *collector_new(CollectorShared shared)
 {
     Collector *collector = NEW(Collector);
@@ -19,8 +22,7 @@ Collector *collector_new(CollectorShared shared)
     collector->naming = (Naming){.settings = shared.settings, .labels = shared.labels};
     collector->time.settings = shared.settings->time;
     collector->cache_limit = CACHE_MEMORY_BASE;
-    collector->start_delays.is_start_delay = true;
-    series_forget_tally(&collector->start_delays);
+    collector->start_delays = series_new(START_DELAY_CELL, NULL);
     return collector;
 }
 
@@ -39,7 +41,7 @@ void collector_free(Collector *collector)
 typedef struct {
     const SampleFields *fields;
     Sample sample;
-    ShapedLabel label;
+    ShapedLabel *label;
     Span span;
     int64_t window_start_us;
     uint64_t time_us;
@@ -90,12 +92,22 @@ static Origin *find_origin(Collector *collector, const SampleFields *fields, Row
     return origin;
 }
 
-static void route_to_series(Collector *collector, const Placed *row, bool has_failed, Route *route)
+static void route_to_cell(Collector *collector, const Placed *row, bool has_failed, Route *route)
 {
-    route->series =
-        naming_find_series(&collector->naming, &row->label, row->fields, &row->sample, has_failed);
-    route->weight = row->label.weight;
+    Outcome *outcome =
+        naming_find_outcome(&collector->naming, row->fields, &row->sample, has_failed);
+    if (collector->is_pooling && !outcome->pool_number)
+        outcome->pool_number = row_pool_number_outcome(collector->pool, outcome);
+    route->outcome = outcome;
+    route->tag.outcome = outcome->pool_number;
     route->has_failed = has_failed;
+    collector_route_label(collector, row->label, route);
+}
+
+static Tally *find_tally(Collector *collector, const Placed *row, const Route *route, bool is_own)
+{
+    Series *series = naming_find_series(&collector->naming, row->label, route->outcome);
+    return (is_own ? tally_new : tally_find)(&collector->tallies, series, row->window_start_us);
 }
 
 static uint64_t share_of(uint64_t sum, uint64_t part, uint64_t whole)
@@ -113,8 +125,8 @@ static void count_batch(Collector *collector, const Placed *row, Route *route, b
         const uint64_t failed = share_of(sums[i], sample->failures, sample->count);
         sums[i] = has_failed ? failed : sums[i] - failed;
     }
-    route_to_series(collector, row, has_failed, route);
-    Tally *tally = tally_new(&collector->tallies, route->series, row->window_start_us);
+    route_to_cell(collector, row, has_failed, route);
+    Tally *tally = find_tally(collector, row, route, true);
     tally->batched = (uint32_t)(has_failed ? sample->failures : sample->count - sample->failures);
     collector_count(collector, route, tally, row->span, sums[TOTAL_KINDS], sums, 1);
     const uint64_t others = tally->batched - 1;
@@ -126,21 +138,15 @@ static void count_batch(Collector *collector, const Placed *row, Route *route, b
 static void count_single(Collector *collector, const Placed *row, Route *route)
 {
     const Sample *sample = &row->sample;
-    route_to_series(collector, row, sample->failures, route);
+    route_to_cell(collector, row, sample->failures, route);
     route->is_reusable = true;
-    if (collector->is_pooling && sample->stamp_us) {
-        if (!route->series->tag.outcome)
-            route->series->tag = row_pool_tag(collector->pool, route->series);
-        route->tag = route->series->tag;
-        if (collector->chunk->count < POOL_CHUNK_ROWS &&
-            collector_pool(collector, route, row->span, row->time_us, sample->values, 1))
-            return;
-    }
+    if (collector->is_pooling && sample->stamp_us && collector->chunk->count < POOL_CHUNK_ROWS &&
+        collector_pool(collector, route, row->span, row->time_us, sample->values, 1))
+        return;
     bool is_large = false;
     for (size_t kind = 0; kind < TOTAL_KINDS; kind++)
         is_large |= sample->values[kind] >= TALLY_VALUE_LIMIT;
-    Tally *tally = (is_large ? tally_new : tally_find)(&collector->tallies, route->series,
-                                                       row->window_start_us);
+    Tally *tally = find_tally(collector, row, route, is_large);
     collector_count(collector, route, tally, row->span, row->time_us, sample->values, 1);
 }
 
@@ -174,10 +180,10 @@ bool collector_add(Collector *collector, const SampleRules *rules, const SampleF
     row.fields = fields;
     *route = (Route){0};
     if (!sample_parse(rules, &collector->time, fields, &row.sample, fault) ||
-        !naming_shape_label(&collector->naming, rules, fields, &row.label, fault))
+        !(row.label = naming_shape_label(&collector->naming, rules, fields, fault)))
         return false;
-    if (!row.label.is_kept) {
-        *route = (Route){.is_filtered = true, .is_reusable = true};
+    if (!row.label->is_kept) {
+        *route = ROUTE_FILTERED;
         collector_pass_over(collector, route);
     } else if (place_in_time(collector, rules, &row, fault) &&
                measure(collector->settings->metric, &row, fault) &&
@@ -227,7 +233,10 @@ static bool exchange_chunk(Collector *collector, bool is_last, Error *error)
     if (!is_last)
         row_pool_put_back_recent(collector->pool, &collector->haul,
                                  collector->settings->interval_us);
+    collector->flusher.cells_made = 0;
     const bool is_good = flush_haul(&collector->flusher, &collector->haul, error);
+    collector->has_small_cells =
+        pool_haul_rows(&collector->haul) < LARGE_CELL_ROWS * collector->flusher.cells_made;
     row_pool_recycle(collector->pool, &collector->haul);
     return is_good;
 }
@@ -241,6 +250,8 @@ bool collector_make_room(Collector *collector, size_t rows, Error *error)
 
 static bool flush_own_tallies(Collector *collector, Error *error)
 {
+    collector->has_small_cells |=
+        collector->unflushed_rows < SMALL_CELL_ROWS * collector->tallies.all.count;
     collector->unflushed_rows = 0;
     return flush_tallies(&collector->flusher, &collector->tallies, error);
 }
@@ -265,8 +276,8 @@ bool collector_tidy(Collector *collector, size_t rows, Error *error)
         return false;
     if (is_cache_full)
         naming_clear(&collector->naming);
-    collector->generation +=
-        is_cache_full || collector->is_pooling != (labels >= POOL_LEAST_LABELS);
-    collector->is_pooling = labels >= POOL_LEAST_LABELS;
+    const bool will_pool = labels >= MANY_LABELS || collector->has_small_cells;
+    collector->generation += is_cache_full || collector->is_pooling != will_pool;
+    collector->is_pooling = will_pool;
     return collector_make_room(collector, POOL_CHUNK_ROWS / 4, error);
 }

@@ -6,6 +6,9 @@
 #include "reduce/collect/naming.h"
 #include "reduce/collect/roster.h"
 
+/* So many that what is kept for each outgrows the CPU's nearer caches. */
+enum { MANY_LABELS = 2000 };
+
 typedef struct {
     const ReduceSettings *settings;
     LabelTable *labels;
@@ -16,6 +19,7 @@ typedef struct {
 typedef struct {
     const ReduceSettings *settings;
     RowPool *pool;
+    bool has_small_cells; /* as its latest flush found */
     bool is_pooling;
     PoolChunk *chunk; /* not null while it is pooling */
     PoolHaul haul;
@@ -35,16 +39,19 @@ typedef struct {
 
 /* Where a row's numbers went. Good for this input, while the collector's generation lasts. */
 typedef struct {
-    Series *series; /* null if the row does not count */
-    Origin *origin;
+    Origin *origin; /* null if the row does not count */
+    Series *series; /* unless the collector is pooling */
+    const Outcome *outcome;
     uint64_t weight; /* of the label, in the origin's checksum */
+    PoolTag tag;
     bool has_failed;
     bool is_filtered;
     bool is_reusable; /* by rows with the same texts and the same kinds of numbers */
-    PoolTag tag;
+    bool takes_label; /* from the label's column, so that another label may take its place */
 } Route;
 
 #define ROUTE_IGNORED ((Route){.is_reusable = true})
+#define ROUTE_FILTERED ((Route){.is_filtered = true, .is_reusable = true})
 
 Collector *collector_new(CollectorShared shared);
 void collector_free(Collector *collector);
@@ -71,6 +78,17 @@ MUST_CHECK bool collector_flush(Collector *collector, Error *error);
 static inline bool start_is_in_range(int64_t start_us)
 {
     return start_us >= 0 && start_us < INSTANT_LIMIT_US;
+}
+
+/* Completes a route that has its outcome. */
+static ALWAYS_INLINE void collector_route_label(Collector *collector, ShapedLabel *label,
+                                                Route *route)
+{
+    route->weight = label->weight;
+    if (collector->is_pooling)
+        route->tag.cell = cell_number(label->id, route->outcome->is_transaction);
+    else
+        route->series = naming_find_series(&collector->naming, label, route->outcome);
 }
 
 static inline void collector_pass_over(Collector *collector, const Route *route)

@@ -3,160 +3,204 @@
 /* How far ahead to prefetch: in their new order, things lie all over memory. */
 enum { STEP = 4 };
 
-static uint64_t window_number(int64_t instant_us, int64_t interval_us)
+static uint32_t cell_rank(const Flusher *flusher, uint32_t cell)
 {
-    return (uint64_t)((instant_us + interval_us) / interval_us);
+    return cell_number(flusher->order.ranks.items[cell / 2], cell % 2);
 }
 
-static uint64_t cell_rank(const uint32_t *ranks, uint32_t cell)
+static Text label_at(const Flusher *flusher, const Place *place)
 {
-    return 2 * ranks[cell / 2] + cell % 2;
+    const Text *label = &flusher->order.texts.items[place->key / 2];
+    if (place->key / 2 + 2 * STEP < flusher->order.texts.count)
+        __builtin_prefetch(label[2 * STEP].data);
+    return *label;
 }
 
-static void begin_window(Flusher *flusher)
+static bool finish_window(Flusher *flusher, Times start_delay, Error *error)
 {
-    if (!flusher->counter)
-        flusher->counter = bin_counter_new();
-    arena_reset(&flusher->arena);
-    flusher->cells.count = 0;
-}
-
-static bool end_window(Flusher *flusher, Window window, Error *error)
-{
-    window.cells = flusher->cells.items;
-    window.cell_count = flusher->cells.count;
-    return window_store_add(flusher->store, &window, &flusher->scratch, error);
-}
-
-static void sort_tallies(Flusher *flusher, const TallyTable *table)
-{
-    const int64_t interval_us = window_store_interval_us(flusher->store);
-    flusher->order.count = 0;
-    const LabelOrder labels = label_table_lock_order(flusher->labels);
-    for (size_t i = 0; i < table->all.count; i++) {
-        /* Start delays pass as the first label, which exists since their rows had one. */
-        const TallyEntry *entry = &table->all.items[i];
-        LIST_PUSH(&flusher->order,
-                  (Place){window_number(entry->window_start_us, interval_us),
-                          cell_rank(labels.ranks, entry->cell) << ORDER_INDEX_BITS | i});
-    }
-    label_table_unlock(flusher->labels);
-    places_sort(&flusher->order, &flusher->spare);
+    flusher->cells_made += flusher->draft.cell_count;
+    return draft_finish(&flusher->draft, &start_delay, flusher->store, error);
 }
 
 static void prefetch_tallies(const TallyEntry *entries, const Place *next)
 {
-    __builtin_prefetch(&entries[place_index(next[3 * STEP])]);
-    prefetch_bytes(entries[place_index(next[2 * STEP])].tally, sizeof(Tally) + 32);
-    const Tally *soon = entries[place_index(next[STEP])].tally;
+    prefetch_bytes(entries[next[2 * STEP].index].tally, sizeof(Tally) + 32);
+    const Tally *soon = entries[next[STEP].index].tally;
     __builtin_prefetch(soon->chunk);
     prefetch_bytes(soon->series, sizeof(Series));
 }
 
+static bool draft_tallies(Flusher *flusher, const TallyEntry *entries, Error *error)
+{
+    places_sort(&flusher->by_cell, &flusher->sorter);
+    const Place *end = flusher->by_cell.items + flusher->by_cell.count;
+    for (const Place *place = flusher->by_cell.items; place < end; place++) {
+        if (end - place > 2 * STEP)
+            prefetch_tallies(entries, place);
+        const Tally *tally = entries[place->index].tally;
+        CellPart part = {tally->series->outcome, tally->span,
+                         .times = tally_times(tally, flusher->draft.counter)};
+        memcpy(part.totals, tally->totals, sizeof part.totals);
+        const bool ends_cell = place + 1 == end || place[1].key != place->key;
+        if (!draft_add(&flusher->draft, label_at(flusher, place), &part, ends_cell, error))
+            return false;
+    }
+    return true;
+}
+
+/* Takes the tallies of one window off the front of those up to `end`. */
+static bool flush_tally_window(Flusher *flusher, const TallyEntry *entries, const Place **next,
+                               const Place *end, Error *error)
+{
+    const int64_t start_us = entries[(*next)->index].window_start_us;
+    const Tally *start_delays = NULL;
+    flusher->by_cell.count = 0;
+    for (; *next < end && entries[(*next)->index].window_start_us == start_us; ++*next) {
+        const TallyEntry *entry = &entries[(*next)->index];
+        if (entry->cell == START_DELAY_CELL)
+            start_delays = entry->tally;
+        else
+            LIST_PUSH(&flusher->by_cell, (Place){cell_rank(flusher, entry->cell), (*next)->index});
+    }
+    draft_begin(&flusher->draft, start_us);
+    return draft_tallies(flusher, entries, error) &&
+           finish_window(flusher,
+                         start_delays ? tally_times(start_delays, flusher->draft.counter)
+                                      : (Times){0},
+                         error);
+}
+
 bool flush_tallies(Flusher *flusher, TallyTable *table, Error *error)
 {
-    if (!table->all.count)
+    const TallyList all = table->all;
+    if (!all.count)
         return true;
-    sort_tallies(flusher, table);
-    const Place *end = flusher->order.items + flusher->order.count;
+    const int64_t interval_us = window_store_interval_us(flusher->store);
+    label_table_update_order(flusher->labels, &flusher->order);
+    Place *places = places_reset(&flusher->by_window, all.count);
+    for (uint32_t i = 0; i < all.count; i++)
+        places[i] = (Place){window_sort_key(all.items[i].window_start_us, interval_us), i};
+    places_sort(&flusher->by_window, &flusher->sorter);
     bool is_good = true;
-    for (const Place *first = flusher->order.items, *next = first; next < end; first = next) {
-        Window window = {.start_us = table->all.items[place_index(*first)].window_start_us};
-        begin_window(flusher);
-        for (; next < end && next->window == first->window; next++) {
-            const Tally *tally = table->all.items[place_index(*next)].tally;
-            if (end - next > 3 * STEP)
-                prefetch_tallies(table->all.items, next);
-            series_forget_tally(tally->series);
-            if (tally->series->is_start_delay)
-                window.start_delay = tally_times(tally, flusher->counter, &flusher->arena);
-            else
-                LIST_PUSH(&flusher->cells, tally_cell(tally, flusher->counter, &flusher->arena));
-        }
-        is_good = is_good && end_window(flusher, window, error);
-    }
+    const Place *end = flusher->by_window.items + all.count;
+    for (const Place *next = flusher->by_window.items; is_good && next < end;)
+        is_good = flush_tally_window(flusher, all.items, &next, end, error);
     tally_table_clear(table);
     return is_good;
 }
 
-static void sort_haul(Flusher *flusher, const PoolHaul *haul)
+static const PooledRow *row_at(const PoolHaul *haul, const Place *place)
+{
+    return &haul->chunks.items[place->index / POOL_CHUNK_ROWS]
+                ->rows[place->index % POOL_CHUNK_ROWS];
+}
+
+/* False, with `part` unfinished, unless the rows have one outcome. */
+static ALWAYS_INLINE bool add_up_rows(Flusher *flusher, const PoolHaul *haul, const Place *first,
+                                      size_t count, CellPart *part)
+{
+    LIST_RESERVE(&flusher->times_us, count);
+    uint64_t *times_us = flusher->times_us.items, totals[TOTAL_KINDS] = {0};
+    const uint32_t outcome = row_at(haul, first)->tag.outcome;
+    uint32_t difference = 0;
+    Times times = {.count = count, .min_us = UINT64_MAX};
+    Span span = SPAN_EMPTY;
+    for (size_t i = 0; i < count; i++) {
+        const PooledRow *row = row_at(haul, first + i);
+        difference |= row->tag.outcome ^ outcome;
+        times_us[i] = row->time_us;
+        times.sum_us += row->time_us;
+        times.min_us = MIN(times.min_us, row->time_us);
+        times.max_us = MAX(times.max_us, row->time_us);
+        span = span_join(span, (Span){row->start_us, row->start_us + row->span_us});
+#pragma GCC unroll 4
+        for (size_t kind = 0; kind < TOTAL_KINDS; kind++)
+            totals[kind] += row->totals[kind];
+    }
+    if (difference)
+        return false;
+    times.histogram = bin_counter_pack_values(flusher->draft.counter, times_us, count);
+    *part = (CellPart){&haul->outcomes.items[outcome], span, .times = times};
+    memcpy(part->totals, totals, sizeof totals);
+    return true;
+}
+
+static bool draft_mixed_cell(Flusher *flusher, const PoolHaul *haul, const Place *rows,
+                             size_t count, Error *error)
+{
+    Place *places = places_reset(&flusher->by_outcome, count);
+    for (size_t i = 0; i < count; i++)
+        places[i] = (Place){row_at(haul, rows + i)->tag.outcome, rows[i].index};
+    places_sort(&flusher->by_outcome, &flusher->sorter);
+    const Place *end = flusher->by_outcome.items + count;
+    for (const Place *first = flusher->by_outcome.items, *next; first < end; first = next) {
+        next = places_run_end(first, end);
+        CellPart part;
+        if (add_up_rows(flusher, haul, first, (size_t)(next - first), &part) &&
+            !draft_add(&flusher->draft, label_at(flusher, rows), &part, next == end, error))
+            return false;
+    }
+    return true;
+}
+
+static bool draft_rows(Flusher *flusher, const PoolHaul *haul, Error *error)
+{
+    places_sort(&flusher->by_cell, &flusher->sorter);
+    const Place *end = flusher->by_cell.items + flusher->by_cell.count;
+    for (const Place *first = flusher->by_cell.items, *next; first < end; first = next) {
+        next = first;
+        do {
+            if (end - next > 8 * STEP)
+                prefetch_bytes(row_at(haul, next + 8 * STEP), sizeof(PooledRow));
+        } while (++next < end && next->key == first->key);
+        const size_t count = (size_t)(next - first);
+        CellPart part;
+        if (!(add_up_rows(flusher, haul, first, count, &part)
+                  ? draft_add(&flusher->draft, label_at(flusher, first), &part, true, error)
+                  : draft_mixed_cell(flusher, haul, first, count, error)))
+            return false;
+    }
+    return true;
+}
+
+/* Takes the rows of one window off the front of those up to `end`. */
+static bool flush_row_window(Flusher *flusher, const PoolHaul *haul, const Place **next,
+                             const Place *end, Error *error)
 {
     const int64_t interval_us = window_store_interval_us(flusher->store);
-    LIST_RESERVE(&flusher->order, haul->chunks.count * POOL_CHUNK_ROWS);
-    /* A copy, so that other threads need not wait while all these rows are gone through. */
-    const LabelOrder labels = label_table_lock_order(flusher->labels);
-    uint32_t *ranks = memcpy(memory_resize(NULL, labels.count, sizeof *ranks), labels.ranks,
-                             labels.count * sizeof *ranks);
-    LIST_RESERVE(&flusher->ranked_labels, labels.count);
-    flusher->ranked_labels.count = labels.count;
-    for (size_t id = 0; id < labels.count; id++)
-        flusher->ranked_labels.items[ranks[id]] = labels.texts[id];
-    label_table_unlock(flusher->labels);
-
-    Place *next = flusher->order.items;
-    for (size_t chunk = 0; chunk < haul->chunks.count; chunk++) {
-        for (size_t i = 0; i < haul->chunks.items[chunk]->count; i++) {
-            const PooledRow *row = &haul->chunks.items[chunk]->rows[i];
-            const uint64_t series =
-                cell_rank(ranks, row->tag.cell) << OUTCOME_BITS | row->tag.outcome;
-            *next++ = (Place){window_number(row->start_us, interval_us),
-                              series << ORDER_INDEX_BITS | (chunk * POOL_CHUNK_ROWS + i)};
-        }
+    const Place *first = *next;
+    const WindowKey window = {.start_us =
+                                  window_start_of(row_at(haul, first)->start_us, interval_us)};
+    const size_t most = (size_t)(places_run_end(first, end) - first);
+    Place *places = places_reset(&flusher->by_cell, most);
+    size_t count = 0;
+    for (; count < most; count++) {
+        const PooledRow *row = row_at(haul, first + count);
+        if (!window_covers(window, row->start_us, interval_us))
+            break;
+        places[count] = (Place){cell_rank(flusher, row->tag.cell), first[count].index};
     }
-    flusher->order.count = (size_t)(next - flusher->order.items);
-    free(ranks);
-    places_sort(&flusher->order, &flusher->spare);
-}
-
-static const PooledRow *row_at(const PoolHaul *haul, Place place)
-{
-    return &haul->chunks.items[place_index(place) / POOL_CHUNK_ROWS]
-                ->rows[place_index(place) % POOL_CHUNK_ROWS];
-}
-
-/* Makes a cell of the rows that are like the one at `*next`, by way of a tally. */
-static Cell take_pooled_cell(Flusher *flusher, const PoolHaul *haul, const Place **next,
-                             const Place *end)
-{
-    const Place *first = *next, *last = first;
-    while (last + 1 < end && places_are_alike(last[1], *first))
-        last++;
-    const size_t count = (size_t)(last + 1 - first);
-    const uint64_t rank = first->key >> (ORDER_INDEX_BITS + OUTCOME_BITS);
-    Series series = *haul->outcomes.items[(first->key >> ORDER_INDEX_BITS) % (1 << OUTCOME_BITS)];
-    series.label.text = flusher->ranked_labels.items[rank / 2];
-    series.is_transaction = rank % 2;
-    if (rank / 2 + 2 * STEP < flusher->ranked_labels.count)
-        __builtin_prefetch(flusher->ranked_labels.items[rank / 2 + 2 * STEP].data);
-    TimeChunk *chunk =
-        (TimeChunk *)buffer_reserve(&flusher->times, sizeof *chunk + count * sizeof(uint64_t));
-    *chunk = (TimeChunk){.capacity = count};
-    Tally tally = {.next = chunk->times_us, .span = SPAN_EMPTY, .chunk = chunk, .series = &series};
-    for (; *next <= last; ++*next) {
-        const PooledRow *row = row_at(haul, **next);
-        if (end - *next > 4 * STEP)
-            prefetch_bytes(row_at(haul, (*next)[4 * STEP]), sizeof *row);
-        *tally.next++ = row->time_us;
-        tally.span = span_join(tally.span, (Span){row->start_us, row->start_us + row->span_us});
-        for (size_t kind = 0; kind < TOTAL_KINDS; kind++)
-            tally.totals[kind] += row->totals[kind];
-    }
-    return tally_cell(&tally, flusher->counter, &flusher->arena);
+    flusher->by_cell.count = count;
+    *next += count;
+    draft_begin(&flusher->draft, window.start_us);
+    return draft_rows(flusher, haul, error) && finish_window(flusher, (Times){0}, error);
 }
 
 bool flush_haul(Flusher *flusher, const PoolHaul *haul, Error *error)
 {
-    sort_haul(flusher, haul);
     const int64_t interval_us = window_store_interval_us(flusher->store);
-    const Place *end = flusher->order.items + flusher->order.count;
-    for (const Place *first = flusher->order.items, *next = first; next < end; first = next) {
-        begin_window(flusher);
-        while (next < end && next->window == first->window)
-            LIST_PUSH(&flusher->cells, take_pooled_cell(flusher, haul, &next, end));
-        if (!end_window(
-                flusher,
-                (Window){.start_us = window_start_of(row_at(haul, *first)->start_us, interval_us)},
-                error))
+    label_table_update_order(flusher->labels, &flusher->order);
+    Place *place = places_reset(&flusher->by_window, pool_haul_rows(haul));
+    for (uint32_t number = 0; number < haul->chunks.count; number++) {
+        const PoolChunk *chunk = haul->chunks.items[number];
+        for (uint32_t i = 0; i < chunk->count; i++)
+            *place++ = (Place){window_sort_key(chunk->rows[i].start_us, interval_us),
+                               number * POOL_CHUNK_ROWS + i};
+    }
+    places_sort(&flusher->by_window, &flusher->sorter);
+    const Place *end = flusher->by_window.items + flusher->by_window.count;
+    for (const Place *next = flusher->by_window.items; next < end;) {
+        if (!flush_row_window(flusher, haul, &next, end, error))
             return false;
     }
     return true;
@@ -164,12 +208,11 @@ bool flush_haul(Flusher *flusher, const PoolHaul *haul, Error *error)
 
 void flusher_free(Flusher *flusher)
 {
-    free(flusher->order.items);
-    free(flusher->spare.items);
-    free(flusher->ranked_labels.items);
-    buffer_free(&flusher->times);
-    free(flusher->cells.items);
-    arena_free(&flusher->arena);
-    bin_counter_free(flusher->counter);
-    store_scratch_free(&flusher->scratch);
+    label_order_free(&flusher->order);
+    sorter_free(&flusher->sorter);
+    free(flusher->by_window.items);
+    free(flusher->by_cell.items);
+    free(flusher->by_outcome.items);
+    free(flusher->times_us.items);
+    draft_free(&flusher->draft);
 }

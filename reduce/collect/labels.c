@@ -11,7 +11,6 @@ struct LabelTable {
     InternTable names;
     atomic_size_t count;
     LIST(uint32_t) sorted; /* ids; those added since the last ranking are missing */
-    LIST(uint32_t) ranks;
 };
 
 LabelTable *label_table_new(void)
@@ -26,18 +25,16 @@ void label_table_free(LabelTable *table)
     pthread_mutex_destroy(&table->lock);
     intern_free(&table->names);
     free(table->sorted.items);
-    free(table->ranks.items);
     free(table);
 }
 
-bool label_table_add(LabelTable *table, Text text, Label *label)
+bool label_table_add(LabelTable *table, Text text, uint32_t *id)
 {
     pthread_mutex_lock(&table->lock);
-    label->id = intern(&table->names, text);
-    label->text = table->names.texts.items[label->id];
+    *id = intern(&table->names, text);
     atomic_store_explicit(&table->count, table->names.texts.count, memory_order_relaxed);
     pthread_mutex_unlock(&table->lock);
-    return label->id < LABEL_COUNT_LIMIT;
+    return *id < LABEL_COUNT_LIMIT;
 }
 
 size_t label_table_count(LabelTable *table)
@@ -52,13 +49,12 @@ static int compare_ids(const void *a, const void *b, void *context)
 }
 
 /* Sorts only the new labels, and merges them in from the back. */
-static void rank_new_labels(LabelTable *table)
+static void sort_new_labels(LabelTable *table)
 {
     const size_t count = table->names.texts.count;
     size_t old = table->sorted.count, added = count - old;
     LIST_RESERVE(&table->sorted, count);
-    LIST_RESERVE(&table->ranks, count);
-    uint32_t *sorted = table->sorted.items, *fresh = table->ranks.items;
+    uint32_t *sorted = table->sorted.items, *fresh = memory_new(added, sizeof *fresh);
     for (size_t i = 0; i < added; i++)
         fresh[i] = (uint32_t)(old + i);
     qsort_r(fresh, added, sizeof *fresh, compare_ids, table->names.texts.items);
@@ -68,19 +64,29 @@ static void rank_new_labels(LabelTable *table)
         sorted[--to] = is_old ? sorted[--old] : fresh[--added];
     }
     table->sorted.count = count;
-    for (size_t rank = 0; rank < count; rank++)
-        table->ranks.items[sorted[rank]] = (uint32_t)rank;
+    free(fresh);
 }
 
-LabelOrder label_table_lock_order(LabelTable *table)
+void label_table_update_order(LabelTable *table, LabelOrder *order)
 {
+    if (order->ranks.count == label_table_count(table))
+        return;
     pthread_mutex_lock(&table->lock);
-    if (table->sorted.count < table->names.texts.count)
-        rank_new_labels(table);
-    return (LabelOrder){table->sorted.count, table->names.texts.items, table->ranks.items};
+    sort_new_labels(table);
+    const size_t count = table->sorted.count;
+    LIST_RESERVE(&order->ranks, count);
+    LIST_RESERVE(&order->texts, count);
+    order->ranks.count = order->texts.count = count;
+    for (uint32_t rank = 0; rank < count; rank++) {
+        const uint32_t id = table->sorted.items[rank];
+        order->ranks.items[id] = rank;
+        order->texts.items[rank] = table->names.texts.items[id];
+    }
+    pthread_mutex_unlock(&table->lock);
 }
 
-void label_table_unlock(LabelTable *table)
+void label_order_free(LabelOrder *order)
 {
-    pthread_mutex_unlock(&table->lock);
+    free(order->ranks.items);
+    free(order->texts.items);
 }

@@ -2,6 +2,7 @@
 
 #include "common/label_ids.h"
 #include "common/unicode.h"
+#include "common/varint.h"
 #include "reduce/collect/hosts.h"
 
 static bool shape_new_label(Naming *naming, Text label, Text group, ShapedLabel *shaped,
@@ -33,7 +34,7 @@ static bool shape_new_label(Naming *naming, Text label, Text group, ShapedLabel 
             label.size, LABEL_SIZE_LIMIT);
     if (!unicode_is_valid(label))
         return row_fatal(fault, "--rename made a label that is not UTF-8");
-    return label_table_add(naming->labels, label, &shaped->label) ||
+    return label_table_add(naming->labels, label, &shaped->id) ||
            row_fatal(fault, "there are more than a million labels, which is the limit; join them "
                             "with --collapse-ids or --rename");
 }
@@ -42,46 +43,56 @@ static Text replace_ids(Naming *naming, void (*replace)(Buffer *, Text), Text te
 {
     naming->without_ids.size = 0;
     replace(&naming->without_ids, text);
-    naming->has_met_ids |= !text_equal(text, buffer_text(&naming->without_ids));
     return buffer_text(&naming->without_ids);
 }
 
-bool naming_shape_label(Naming *naming, const SampleRules *rules, const SampleFields *fields,
-                        ShapedLabel *shaped, RowFault *fault)
+/* With --by-group a key is the size of the group, the group and the label. */
+Text naming_label_key(Naming *naming, const SampleRules *rules, Text label, Text thread, Text host)
 {
-    Text label = fields->of[JTL_LABEL];
-    naming->has_met_ids = false;
     /* Before the cache, which would otherwise grow with every id. */
     if (naming->settings->collapses_ids)
         label = replace_ids(naming, label_collapse_ids, label);
-    Text group = {0}, key = label;
-    if (naming->settings->by_group) {
-        const Text thread = fields->of[JTL_THREAD_NAME];
-        group =
-            rules->thread_is_group ? thread : thread_group_name(thread, fields->of[JTL_HOSTNAME]);
-        naming->key.size = 0;
-        buffer_append(&naming->key, (Text){(const char *)&group.size, sizeof group.size});
-        buffer_append(&naming->key, group);
-        buffer_append(&naming->key, label);
-        key = buffer_text(&naming->key);
-    }
-    uint32_t number;
-    if (intern_find(&naming->raw_labels, key, &number)) {
-        *shaped = naming->shaped.items[number];
-        return true;
-    }
-    if (!shape_new_label(naming, label, group, shaped, fault))
-        return false;
-    intern(&naming->raw_labels, key);
-    LIST_PUSH(&naming->shaped, *shaped);
-    return true;
+    if (!naming->settings->by_group)
+        return label;
+    const Text group = rules->thread_is_group ? thread : thread_group_name(thread, host);
+    naming->key.size = 0;
+    varint_append(&naming->key, group.size);
+    buffer_append(&naming->key, group);
+    buffer_append(&naming->key, label);
+    return buffer_text(&naming->key);
 }
 
-/* A series' key is this, then the code, then the message. */
-typedef struct {
-    uint32_t label;
-    uint8_t has_failed, is_transaction, totals, code_size;
-} KeyPrefix;
+void naming_find_labels(Naming *naming, const Text *keys, size_t count, ShapedLabel **labels)
+{
+    uint32_t numbers[INTERN_BATCH_LIMIT];
+    intern_find_each(&naming->label_keys, keys, count, numbers);
+    for (size_t i = 0; i < count; i++) {
+        labels[i] = numbers[i] == INTERN_NOT_FOUND ? NULL : &naming->shaped.items[numbers[i]];
+        __builtin_prefetch(labels[i]);
+    }
+}
+
+ShapedLabel *naming_shape_label(Naming *naming, const SampleRules *rules,
+                                const SampleFields *fields, RowFault *fault)
+{
+    const Text key = naming_label_key(naming, rules, fields->of[JTL_LABEL],
+                                      fields->of[JTL_THREAD_NAME], fields->of[JTL_HOSTNAME]);
+    naming->has_met_ids = false;
+    uint32_t number;
+    if (!intern_find(&naming->label_keys, key, &number)) {
+        Text rest = key;
+        uint64_t group_size = 0;
+        if (naming->settings->by_group)
+            varint_take(&rest, &group_size);
+        ShapedLabel shaped;
+        if (!shape_new_label(naming, text_after(rest, group_size), text_head(rest, group_size),
+                             &shaped, fault))
+            return NULL;
+        number = intern(&naming->label_keys, key);
+        LIST_PUSH(&naming->shaped, shaped);
+    }
+    return &naming->shaped.items[number];
+}
 
 static void append_message(Naming *naming, const SampleFields *fields)
 {
@@ -89,59 +100,61 @@ static void append_message(Naming *naming, const SampleFields *fields)
     const Text failure = fields->of[JTL_FAILURE_MESSAGE];
     const Text message = text_head(failure.size ? failure : fields->of[JTL_RESPONSE_MESSAGE],
                                    4 * MESSAGE_SIZE_LIMIT);
-    unicode_append_repaired(&naming->key, replace_ids(naming, label_mask_message, message),
-                            MESSAGE_SIZE_LIMIT);
+    const Text masked = replace_ids(naming, label_mask_message, message);
+    naming->has_met_ids = !text_equal(masked, message);
+    unicode_append_repaired(&naming->key, masked, MESSAGE_SIZE_LIMIT);
 }
 
-static Series *new_series(Naming *naming, const ShapedLabel *label, KeyPrefix prefix, Text key)
+Outcome *naming_find_outcome(Naming *naming, const SampleFields *fields, const Sample *sample,
+                             bool has_failed)
 {
-    const Text texts = text_after(key, sizeof prefix);
-    Series *series = arena_take(&naming->arena, sizeof *series);
-    *series = (Series){
-        .has_failed = prefix.has_failed,
-        .is_transaction = prefix.is_transaction,
-        .totals = prefix.totals,
-        .label = label->label,
-        .code = text_head(texts, prefix.code_size),
-        .message = text_after(texts, prefix.code_size),
-    };
-    series_forget_tally(series);
-    return series;
-}
-
-Series *naming_find_series(Naming *naming, const ShapedLabel *label, const SampleFields *fields,
-                           const Sample *sample, bool has_failed)
-{
-    KeyPrefix prefix = {label->label.id, has_failed, sample->is_transaction,
-                        sample->present % VALUE_BIT(TOTAL_KINDS), 0};
     Buffer *key = &naming->key;
     key->size = 0;
-    buffer_append(key, (Text){(const char *)&prefix, sizeof prefix});
+    buffer_reserve(key, sizeof(OutcomePrefix));
+    key->size = sizeof(OutcomePrefix);
     unicode_append_repaired(key, fields->of[JTL_RESPONSE_CODE], CODE_SIZE_LIMIT);
-    prefix.code_size = (uint8_t)(key->size - sizeof prefix);
-    key->data[offsetof(KeyPrefix, code_size)] = (char)prefix.code_size;
+    const OutcomePrefix prefix = {has_failed, sample->is_transaction,
+                                  sample->present % VALUE_BIT(TOTAL_KINDS),
+                                  (uint8_t)(key->size - sizeof prefix)};
+    memcpy(key->data, &prefix, sizeof prefix);
     if (has_failed)
         append_message(naming, fields);
+    const uint32_t number = intern(&naming->outcome_keys, buffer_text(key));
+    if (number == naming->outcomes.count) {
+        Outcome *outcome = arena_take(&naming->arena, sizeof *outcome);
+        *outcome = outcome_of_key(naming->outcome_keys.texts.items[number]);
+        LIST_PUSH(&naming->outcomes, outcome);
+    }
+    return naming->outcomes.items[number];
+}
 
-    const uint32_t number = intern(&naming->series_keys, buffer_text(key));
-    if (number == naming->series.count)
-        LIST_PUSH(&naming->series,
-                  new_series(naming, label, prefix, naming->series_keys.texts.items[number]));
+Series *naming_look_up_series(Naming *naming, uint32_t label, const Outcome *outcome)
+{
+    const uintptr_t key[] = {label, (uintptr_t)outcome};
+    const uint32_t number = intern(&naming->series_keys, (Text){(const char *)key, sizeof key});
+    if (number == naming->series.count) {
+        Series *series = arena_take(&naming->arena, sizeof *series);
+        *series = series_new(cell_number(label, outcome->is_transaction), outcome);
+        LIST_PUSH(&naming->series, series);
+    }
     return naming->series.items[number];
 }
 
 size_t naming_memory(const Naming *naming)
 {
     enum { PER_ENTRY = 64 }; /* in lists and slots */
-    return naming->raw_labels.arena.used + naming->series_keys.arena.used + naming->arena.used +
-           PER_ENTRY * (naming->shaped.count + naming->series.count);
+    return naming->label_keys.arena.used + naming->outcome_keys.arena.used +
+           naming->series_keys.arena.used + naming->arena.used +
+           PER_ENTRY * (naming->shaped.count + naming->outcomes.count + naming->series.count);
 }
 
 void naming_clear(Naming *naming)
 {
-    intern_free(&naming->raw_labels);
+    intern_free(&naming->label_keys);
+    intern_free(&naming->outcome_keys);
     intern_free(&naming->series_keys);
     free(naming->shaped.items);
+    free(naming->outcomes.items);
     free(naming->series.items);
     arena_free(&naming->arena);
     buffer_free(&naming->key);

@@ -1,27 +1,45 @@
-/* Puts things in the order of a summary: by window, then by cell. With thousands of labels,
- * comparing would cost more than parsing, so this is a radix sort. */
+/* Sorts rows and tallies into windows and cells. With thousands of labels, comparing would cost
+ * more than parsing, so this is a radix sort. */
 #pragma once
 
 #include "common/memory.h"
 
-enum { ORDER_INDEX_BITS = 24 };
-
 typedef struct {
-    uint64_t window; /* any number that rises with its start */
-    uint64_t key; /* the rank of the cell, above ORDER_INDEX_BITS that say what this stands for */
+    uint32_t key;
+    uint32_t index; /* of what it stands for */
 } Place;
 
 typedef LIST(Place) PlaceList;
 
-static inline size_t place_index(Place place)
+/* Working memory; zeroed at first. */
+typedef struct {
+    PlaceList spare;
+    LIST(uint32_t) starts;
+} Sorter;
+
+/* By key. The list may get other memory. */
+void places_sort(PlaceList *places, Sorter *sorter);
+void sorter_free(Sorter *sorter);
+
+/* Makes the list that long, for the caller to fill in. */
+static inline Place *places_reset(PlaceList *places, size_t count)
 {
-    return place.key & ((UINT64_C(1) << ORDER_INDEX_BITS) - 1);
+    LIST_RESERVE(places, count);
+    places->count = count;
+    return places->items;
 }
 
-static inline bool places_are_alike(Place a, Place b)
+/* Past those from `first` on that have its key. */
+static inline const Place *places_run_end(const Place *first, const Place *end)
 {
-    return a.window == b.window && (a.key ^ b.key) >> ORDER_INDEX_BITS == 0;
+    const Place *next = first + 1;
+    while (next < end && next->key == first->key)
+        next++;
+    return next;
 }
 
-/* `spare` is working memory. */
-void places_sort(PlaceList *places, PlaceList *spare);
+/* Windows that are 2^32 apart share a key, so a run of one key may have to be cut. */
+static inline uint32_t window_sort_key(int64_t instant_us, int64_t interval_us)
+{
+    return (uint32_t)((uint64_t)(instant_us + interval_us) / (uint64_t)interval_us);
+}

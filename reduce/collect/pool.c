@@ -6,14 +6,13 @@
 
 /* Several windows' worth, so that most are complete when they are built. */
 #define POOL_MEMORY (20 * MIB)
+enum { OUTCOME_LIMIT = 65536 };
 
 struct RowPool {
     size_t chunk_limit;
     pthread_mutex_t lock;
     LIST(PoolChunk *) full, empty;
-    InternTable keys;
-    LIST(const Series *) outcomes; /* one more than the number of the key */
-    Arena arena;
+    InternTable keys; /* of the outcomes; the first stands for none */
 };
 
 RowPool *row_pool_new(uint64_t memory_limit)
@@ -21,7 +20,8 @@ RowPool *row_pool_new(uint64_t memory_limit)
     RowPool *pool = NEW(RowPool);
     pool->chunk_limit = MIN(memory_limit, POOL_MEMORY) / sizeof(PoolChunk);
     pthread_mutex_init(&pool->lock, NULL);
-    LIST_PUSH(&pool->outcomes, NULL);
+    static const OutcomePrefix none = {.totals = UINT8_MAX};
+    intern(&pool->keys, (Text){(const char *)&none, sizeof none});
     return pool;
 }
 
@@ -31,41 +31,27 @@ void row_pool_free(RowPool *pool)
         free(pool->empty.items[i]);
     free(pool->empty.items);
     free(pool->full.items);
-    free(pool->outcomes.items);
     intern_free(&pool->keys);
-    arena_free(&pool->arena);
     pthread_mutex_destroy(&pool->lock);
     free(pool);
 }
 
-static uint32_t add_outcome(RowPool *pool, Text key, const Series *series)
+uint32_t row_pool_number_outcome(RowPool *pool, const Outcome *outcome)
 {
-    if (pool->outcomes.count >> OUTCOME_BITS)
-        return 0;
-    Series *outcome = arena_take(&pool->arena, sizeof *outcome);
-    *outcome = (Series){
-        .has_failed = series->has_failed,
-        .totals = series->totals,
-        .code = arena_copy(&pool->arena, series->code),
-        .message = arena_copy(&pool->arena, series->message),
-    };
-    LIST_PUSH(&pool->outcomes, outcome);
-    return intern(&pool->keys, key) + 1;
+    uint32_t number = 0;
+    pthread_mutex_lock(&pool->lock);
+    if (!intern_find(&pool->keys, outcome->key, &number) && pool->keys.texts.count < OUTCOME_LIMIT)
+        number = intern(&pool->keys, outcome->key);
+    pthread_mutex_unlock(&pool->lock);
+    return number;
 }
 
-PoolTag row_pool_tag(RowPool *pool, const Series *series)
+size_t pool_haul_rows(const PoolHaul *haul)
 {
-    char bytes[3 + CODE_SIZE_LIMIT + MESSAGE_SIZE_LIMIT] = {
-        (char)series->has_failed, (char)series->totals, (char)series->code.size};
-    memcpy(mempcpy(bytes + 3, series->code.data, series->code.size), series->message.data,
-           series->message.size);
-    const Text key = {bytes, 3 + series->code.size + series->message.size};
-    pthread_mutex_lock(&pool->lock);
-    uint32_t number;
-    const uint32_t outcome =
-        intern_find(&pool->keys, key, &number) ? number + 1 : add_outcome(pool, key, series);
-    pthread_mutex_unlock(&pool->lock);
-    return (PoolTag){series_cell(series), outcome};
+    size_t rows = 0;
+    for (size_t i = 0; i < haul->chunks.count; i++)
+        rows += haul->chunks.items[i]->count;
+    return rows;
 }
 
 void row_pool_exchange(RowPool *pool, PoolChunk **chunk, bool is_last, PoolHaul *haul)
@@ -77,8 +63,8 @@ void row_pool_exchange(RowPool *pool, PoolChunk **chunk, bool is_last, PoolHaul 
     if (haul && (is_last || pool->full.count > pool->chunk_limit)) {
         for (size_t i = 0; i < pool->full.count; i++)
             LIST_PUSH(&haul->chunks, pool->full.items[i]);
-        for (size_t i = haul->outcomes.count; i < pool->outcomes.count; i++)
-            LIST_PUSH(&haul->outcomes, pool->outcomes.items[i]);
+        for (size_t i = haul->outcomes.count; i < pool->keys.texts.count; i++)
+            LIST_PUSH(&haul->outcomes, outcome_of_key(pool->keys.texts.items[i]));
         pool->full.count = 0;
     }
     pthread_mutex_unlock(&pool->lock);

@@ -1,11 +1,17 @@
-/* With thousands of labels a cell has only a few samples. Tallies would then miss the cache on
- * every row, and each thread would build every cell. So the threads pool their rows instead, and
- * whichever fills the pool sorts it into cells. */
+/* With thousands of labels, or very short windows, a cell has only a few samples. Tallies would
+ * then miss the cache on every row, and each thread would build every cell. So the threads pool
+ * their rows instead, and whichever fills the pool sorts it into cells. */
 #pragma once
 
-#include "reduce/collect/tally.h"
+#include "reduce/collect/outcome.h"
 
-enum { POOL_LEAST_LABELS = 2000, POOL_CHUNK_ROWS = 4096, OUTCOME_BITS = 16 };
+enum { POOL_CHUNK_ROWS = 4096 };
+
+/* A series, in numbers that all threads share. */
+typedef struct {
+    uint32_t cell;    /* the cell_number of the label's id */
+    uint32_t outcome; /* 0 if its rows are not pooled */
+} PoolTag;
 
 typedef struct {
     int64_t start_us;
@@ -22,16 +28,18 @@ typedef struct {
 /* Rows that have been taken out of the pool; zeroed at first. */
 typedef struct {
     LIST(PoolChunk *) chunks;
-    LIST(const Series *) outcomes; /* by number; they have no label */
+    LIST(Outcome) outcomes; /* by number */
 } PoolHaul;
+
+size_t pool_haul_rows(const PoolHaul *haul);
 
 typedef struct RowPool RowPool;
 
 RowPool *row_pool_new(uint64_t memory_limit);
 void row_pool_free(RowPool *pool);
 
-/* The outcome is 0 if there are too many different ones. */
-PoolTag row_pool_tag(RowPool *pool, const Series *series);
+/* 0 if there are too many different ones. */
+uint32_t row_pool_number_outcome(RowPool *pool, const Outcome *outcome);
 
 /* Hands in `*chunk`, which may be null, and gets an empty one unless `is_last`. If the pool is then
  * full, or if `is_last`, its rows move to `haul` where that is not null. */

@@ -68,16 +68,13 @@ int64_t window_store_interval_us(const WindowStore *store)
     return store->interval_us;
 }
 
-/* Makes one part of the scratch's parts, which it frees, and of `fresh` if that is not null. */
-static bool merge_parts(StoreScratch *scratch, int64_t start_us, const Window *fresh,
-                        WindowPart *merged, Error *error)
+/* Makes one part of the scratch's parts, which it frees. */
+static bool merge_parts(StoreScratch *scratch, int64_t start_us, WindowPart *merged, Error *error)
 {
     if (!scratch->merger)
         scratch->merger = window_merger_new();
     arena_reset(&scratch->arena);
     scratch->sources.count = scratch->record.size = 0;
-    if (fresh)
-        LIST_PUSH(&scratch->sources, *fresh);
     for (size_t i = 0; i < scratch->parts.count; i++) {
         const WindowPart *part = &scratch->parts.items[i];
         LIST_PUSH(&scratch->sources,
@@ -101,16 +98,6 @@ static Shelf *find_shelf(WindowStore *store, int64_t start_us)
     if (number == store->shelves.count)
         LIST_PUSH(&store->shelves, (Shelf){.start_us = start_us});
     return &store->shelves.items[number];
-}
-
-static size_t estimate_size(const Window *window)
-{
-    enum { BYTES_OF_NUMBERS = 48 };
-    size_t size = window->start_delay.histogram.size;
-    for (const Cell *cell = window->cells; cell < window->cells + window->cell_count; cell++)
-        size += BYTES_OF_NUMBERS + cell->label.size + cell->succeeded.histogram.size +
-                cell->failed.histogram.size;
-    return size;
 }
 
 static void take_small_parts(WindowStore *store, int64_t start_us, size_t size,
@@ -144,21 +131,24 @@ static bool spill_all(WindowStore *store, Error *error)
     return true;
 }
 
-bool window_store_add(WindowStore *store, const Window *window, StoreScratch *scratch, Error *error)
+bool window_store_add(WindowStore *store, int64_t start_us, Buffer *record, uint64_t samples,
+                      StoreScratch *scratch, Error *error)
 {
-    const size_t size = estimate_size(window);
+    WindowPart part = {memory_resize(record->data, record->size, 1), .size = record->size,
+                       .samples = samples};
+    *record = (Buffer){0};
     pthread_mutex_lock(&store->lock);
-    take_small_parts(store, window->start_us, size, &scratch->parts);
-    pthread_mutex_unlock(&store->lock);
-
-    WindowPart merged;
-    if (!merge_parts(scratch, window->start_us, window, &merged, error))
-        return false;
-
-    pthread_mutex_lock(&store->lock);
-    Shelf *shelf = find_shelf(store, window->start_us);
-    LIST_PUSH(&shelf->parts, merged);
-    store->memory_used += merged.size;
+    take_small_parts(store, start_us, part.size, &scratch->parts);
+    if (scratch->parts.count) {
+        pthread_mutex_unlock(&store->lock);
+        LIST_PUSH(&scratch->parts, part);
+        if (!merge_parts(scratch, start_us, &part, error))
+            return false;
+        pthread_mutex_lock(&store->lock);
+    }
+    Shelf *shelf = find_shelf(store, start_us);
+    LIST_PUSH(&shelf->parts, part);
+    store->memory_used += part.size;
     const bool is_good = store->memory_used <= store->memory_limit || spill_all(store, error);
     pthread_mutex_unlock(&store->lock);
     return is_good;
@@ -181,7 +171,7 @@ static bool finish_shelf(WindowStore *store, Shelf *shelf, StoreScratch *scratch
         parts->count--;
         if (parts->count && (scratch->parts.count < 2 || size < store->memory_limit / 64))
             continue;
-        if (!merge_parts(scratch, shelf->start_us, NULL, &parts->items[parts->count], error))
+        if (!merge_parts(scratch, shelf->start_us, &parts->items[parts->count], error))
             return false;
         parts->count++;
         size = 0;

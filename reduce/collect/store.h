@@ -32,9 +32,9 @@ WindowStore *window_store_new(int64_t interval_us, uint64_t memory_limit);
 void window_store_free(WindowStore *store);
 int64_t window_store_interval_us(const WindowStore *store);
 
-/* From any thread. Neighbouring cells may repeat a label. */
-MUST_CHECK bool window_store_add(WindowStore *store, const Window *window, StoreScratch *scratch,
-                                 Error *error);
+/* From any thread. Takes over the record's memory. */
+MUST_CHECK bool window_store_add(WindowStore *store, int64_t start_us, Buffer *record,
+                                 uint64_t samples, StoreScratch *scratch, Error *error);
 /* Merges each window's parts, on up to `threads` threads, and writes the windows in order. */
 MUST_CHECK bool window_store_write(WindowStore *store, size_t threads, SummaryWriter *writer,
                                    Error *error);

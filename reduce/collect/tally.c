@@ -5,12 +5,19 @@ enum { LEAST_RANGE_MS = 256, LARGEST_RANGE_MS = 4096 };
 
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 
-void series_forget_tally(Series *series)
+static void forget_tallies(Series *series)
 {
     static Tally nowhere = {.window_start_us = INT64_MIN};
     series->recent = &nowhere;
     series->latest = NULL;
     series->is_indexed = false;
+}
+
+Series series_new(uint32_t cell, const Outcome *outcome)
+{
+    Series series = {.outcome = outcome, .cell = cell};
+    forget_tallies(&series);
+    return series;
 }
 
 static void add_chunk(TallyTable *table, Tally *tally, size_t capacity)
@@ -73,7 +80,7 @@ Tally *tally_new(TallyTable *table, Series *series, int64_t window_start_us)
         .series = series,
     };
     add_chunk(table, tally, FIRST_CHUNK);
-    LIST_PUSH(&table->all, (TallyEntry){tally, window_start_us, series_cell(series)});
+    LIST_PUSH(&table->all, (TallyEntry){tally, window_start_us, series->cell});
     return tally;
 }
 
@@ -163,7 +170,7 @@ static Times add_counts(const Tally *tally, BinCounter *counter)
     return times;
 }
 
-Times tally_times(const Tally *tally, BinCounter *counter, Arena *arena)
+Times tally_times(const Tally *tally, BinCounter *counter)
 {
     if (tally->batched)
         return (Times){.count = tally->batched,
@@ -173,7 +180,7 @@ Times tally_times(const Tally *tally, BinCounter *counter, Arena *arena)
     for (const TimeChunk *chunk = tally->chunk; chunk; chunk = chunk->earlier) {
         const size_t count =
             chunk == tally->chunk ? (size_t)(tally->next - chunk->times_us) : chunk->capacity;
-        uint64_t sum_us = 0; /* it fits: only pooled times, which are small, come in long chunks */
+        uint64_t sum_us = 0; /* a chunk is too short to overflow it */
         for (size_t i = 0; i < count; i++) {
             sum_us += chunk->times_us[i];
             times.min_us = MIN(times.min_us, chunk->times_us[i]);
@@ -186,41 +193,14 @@ Times tally_times(const Tally *tally, BinCounter *counter, Arena *arena)
     /* Such as a window's stragglers, or a load that has ebbed. */
     if (tally->counts && times.count < LARGEST_CHUNK / 4)
         tally->series->counted_ms = 0;
-    times.histogram = arena_copy(arena, bin_counter_pack(counter));
+    times.histogram = bin_counter_pack(counter);
     return times;
-}
-
-static KeyCounts one_key(Text code, Text message, uint64_t count, Arena *arena)
-{
-    KeyCount *key = arena_take(arena, sizeof *key);
-    *key = (KeyCount){code, message, count};
-    return (KeyCounts){.items = key, .count = 1};
-}
-
-Cell tally_cell(const Tally *tally, BinCounter *counter, Arena *arena)
-{
-    const Series *series = tally->series;
-    const Times times = tally_times(tally, counter, arena);
-    Cell cell = {
-        .label = series->label.text,
-        .is_transaction = series->is_transaction,
-        .span = tally->span,
-        .codes = one_key(series->code, (Text){0}, times.count, arena),
-    };
-    if (series->has_failed) {
-        cell.failed = times;
-        cell.failures = one_key(series->code, series->message, times.count, arena);
-    } else {
-        cell.succeeded = times;
-    }
-    for (size_t kind = 0; kind < TOTAL_KINDS; kind++)
-        cell.totals[kind] =
-            (Total){tally->totals[kind], series->totals & VALUE_BIT(kind) ? times.count : 0};
-    return cell;
 }
 
 void tally_table_clear(TallyTable *table)
 {
+    for (size_t i = 0; i < table->all.count; i++)
+        forget_tallies(table->all.items[i].tally->series);
     if (table->indexed_count)
         memset(table->slots, 0, table->slot_count * sizeof(Tally *));
     table->all.count = table->indexed_count = 0;

@@ -3,30 +3,24 @@
 #pragma once
 
 #include "common/arena.h"
-#include "reduce/collect/labels.h"
-#include "reduce/sample.h"
+#include "reduce/collect/outcome.h"
 
 typedef struct Tally Tally;
 
-/* A series, in numbers that all threads share: see pool.h. */
-typedef struct {
-    uint32_t cell;    /* as in a TallyEntry */
-    uint32_t outcome; /* all else about it; 0 if its rows are not pooled */
-} PoolTag;
+/* The cell of the series that holds no samples, but their waits. It has no outcome. */
+#define START_DELAY_CELL UINT32_MAX
 
 /* Samples that differ only in their numbers. */
 typedef struct {
-    Tally *recent; /* never null: see series_forget_tally */
-    bool has_failed, is_transaction;
-    bool is_start_delay; /* it holds no samples, but their waits */
-    uint8_t totals;      /* a VALUE_BIT for each that its rows have */
+    Tally *recent; /* never null: with no tallies, it is one that covers no instant */
+    const Outcome *outcome;
+    uint32_t cell;       /* the cell_number of the label's id */
     uint16_t counted_ms; /* for its next tally, if the last one was busy */
     bool is_indexed;     /* its rows came in such disorder that its tallies are in the slots */
     Tally *latest;       /* until then, they are listed from here back in time */
-    PoolTag tag;
-    Label label;
-    Text code, message;
 } Series;
+
+Series series_new(uint32_t cell, const Outcome *outcome);
 
 typedef struct TimeChunk {
     struct TimeChunk *earlier; /* which is full */
@@ -53,7 +47,7 @@ struct Tally {
 typedef struct {
     Tally *tally;
     int64_t window_start_us;
-    uint32_t cell; /* twice the label's id, plus one for a transaction */
+    uint32_t cell;
 } TallyEntry;
 
 typedef LIST(TallyEntry) TallyList;
@@ -70,11 +64,6 @@ typedef struct {
 #define TALLY_VALUE_LIMIT (UINT64_C(1) << 40)
 #define TALLY_ROW_LIMIT (UINT64_C(1) << 22)
 
-static inline uint32_t series_cell(const Series *series)
-{
-    return 2 * series->label.id + series->is_transaction;
-}
-
 /* A window, ready for looking up. */
 typedef struct {
     int64_t start_us;
@@ -82,9 +71,6 @@ typedef struct {
 } WindowKey;
 
 uint32_t hash_window(int64_t window_start_us);
-
-/* Leaves it with no tallies, and `recent` at one that covers no instant. */
-void series_forget_tally(Series *series);
 
 /* It covers no instant. */
 #define NO_WINDOW ((WindowKey){.start_us = INT64_MIN})
@@ -117,10 +103,9 @@ static ALWAYS_INLINE void tally_add_time(TallyTable *table, Tally *tally, uint64
     *tally->next++ = time_us;
 }
 
-/* The results point into `arena` and the series. */
-Times tally_times(const Tally *tally, BinCounter *counter, Arena *arena);
-Cell tally_cell(const Tally *tally, BinCounter *counter, Arena *arena);
+/* The histogram lasts until the counter is drained again. */
+Times tally_times(const Tally *tally, BinCounter *counter);
 
-/* Each tally's series must have forgotten it. */
+/* The tallies' series forget them. */
 void tally_table_clear(TallyTable *table);
 void tally_table_free(TallyTable *table);

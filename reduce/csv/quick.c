@@ -1,27 +1,5 @@
 #include "reduce/csv/quick.h"
 
-void quick_forget(RowReader *reader)
-{
-    /* Everything that a row's route depends on, apart from which numbers it has. */
-    static const JtlColumn deciding[] = {
-        JTL_LABEL,           JTL_RESPONSE_CODE, JTL_RESPONSE_MESSAGE, JTL_THREAD_NAME, JTL_SUCCESS,
-        JTL_FAILURE_MESSAGE, JTL_SAMPLE_COUNT,  JTL_ERROR_COUNT,      JTL_HOSTNAME,    JTL_LAST,
-    };
-    _Static_assert(COUNT_OF(deciding) < KEY_SPAN_LIMIT, "one more may be the kind of row");
-    const Table *table = &reader->table;
-    key_cache_reset(&reader->routes);
-    for (int16_t position = 0; (size_t)position < table->shape.columns; position++) {
-        size_t uses = position == table->kind_position;
-        for (size_t i = 0; i < COUNT_OF(deciding); i++)
-            uses += position == table->layout.position[deciding[i]];
-        if (uses)
-            key_cache_use_column(&reader->routes, (size_t)position,
-                                 uses == 1 && !table->rules.thread_is_group &&
-                                     position == table->layout.position[JTL_THREAD_NAME]);
-    }
-    memset(reader->values, 0, sizeof reader->values);
-}
-
 /* Gives what the kernel could not vouch for to the careful field parser. */
 static void parse_values(RowReader *reader, CsvRows rows, ValueKind kind)
 {
@@ -95,7 +73,7 @@ static void parse_columns(RowReader *reader, CsvRows rows)
         if (jtl_has(&table->layout, value_column(kind)) && value_is_read(&table->rules, kind))
             parse_values(reader, rows, kind);
     }
-    reader->collector->settings->kernels->find_keys(rows, &reader->routes, reader->row_routes);
+    router_find(&reader->router, rows);
 }
 
 /* Counts rows from `row` on, and stops at the first that needs more than its route. With
@@ -115,10 +93,10 @@ static ALWAYS_INLINE size_t count_routed(RowReader *reader, size_t row, size_t e
     const size_t stride = COUNT_OF(reader->values[0]);
     WindowKey window = NO_WINDOW;
     for (; row < end; row++) {
-        const Route *route = reader->row_routes[row];
+        const Route *route = reader->router.routes[row];
         if (UNLIKELY(!route || reader->is_odd[row]))
             break;
-        if (UNLIKELY(!route->series)) {
+        if (UNLIKELY(!route->origin)) {
             collector_pass_over(collector, route);
             continue;
         }
@@ -167,26 +145,19 @@ static size_t count_routed_rows(RowReader *reader, size_t row, size_t end)
 /* A row that had no route when its batch was looked up, or that has odd numbers. */
 static bool count_unrouted(RowReader *reader, CsvRows rows, size_t row, Error *error)
 {
-    const CsvRows one = csv_rows_slice(rows, row, 1);
     if (!reader->is_odd[row]) {
-        reader->collector->settings->kernels->find_keys(one, &reader->routes,
-                                                        &reader->row_routes[row]);
+        router_find_again(&reader->router, rows, row);
         if (count_routed_rows(reader, row, row + 1) > row)
             return true;
     }
     Text raw[CSV_FIELD_LIMIT];
     for (size_t column = 0; column < rows.columns; column++)
-        raw[column] = csv_rows_field(one, 0, column);
+        raw[column] = csv_rows_field(rows, row, column);
     Route route;
     if (!rows_count_carefully(reader, raw, true, &route, error))
         return false;
-    /* Texts with ids in them may never come again, so they are remembered only once they have. */
-    if (route.is_reusable && !reader->is_odd[row] && !reader->row_routes[row] &&
-        (!reader->collector->naming.has_met_ids || key_cache_has_missed_before(&reader->routes))) {
-        Route *remembered = key_cache_add(&reader->routes, sizeof route);
-        if (remembered)
-            *remembered = route;
-    }
+    if (!reader->is_odd[row])
+        router_learn(&reader->router, &route);
     return true;
 }
 

@@ -3,7 +3,5 @@
 
 #include "reduce/csv/rows.h"
 
-/* Empties the cache of routes, and keys it on the columns of the reader's table. */
-void quick_forget(RowReader *reader);
 /* At most BATCH_ROWS rows. */
 MUST_CHECK bool quick_count(RowReader *reader, CsvRows rows, Error *error);

@@ -7,12 +7,13 @@ RowReader *row_reader_new(Collector *collector, const char *name)
     RowReader *reader = NEW(RowReader);
     reader->collector = collector;
     reader->name = name;
+    router_open(&reader->router, collector, &reader->table);
     return reader;
 }
 
 void row_reader_free(RowReader *reader)
 {
-    key_cache_free(&reader->routes);
+    router_close(&reader->router);
     field_scratch_free(&reader->scratch);
     free(reader);
 }
@@ -55,10 +56,15 @@ bool rows_count_carefully(RowReader *reader, const Text *raw, bool is_terminated
     SampleFields fields;
     RowFault fault;
     *route = (Route){0};
-    switch (table_read_row(&reader->table, collector->settings, raw, &reader->scratch, &fields)) {
+    const RowRole role =
+        table_read_row(&reader->table, collector->settings, raw, &reader->scratch, &fields);
+    switch (role) {
     case ROLE_SAMPLE:
-        if (collector_add(collector, rules, &fields, route, &fault))
+    case ROLE_RELABELLED_SAMPLE:
+        if (collector_add(collector, rules, &fields, route, &fault)) {
+            route->takes_label = role == ROLE_SAMPLE;
             return true;
+        }
         break;
     case ROLE_THREADS:
         if (collector_add_threads(collector, rules, &fields, &fault))
@@ -100,9 +106,9 @@ static bool count_piece(RowReader *reader, const Split *split, const Piece *piec
         return count_odd_row(reader, text, error);
     const CsvRows rows = {text.data, split->starts.items + piece->starts,
                           reader->table.shape.columns, piece->rows};
-    for (size_t first = 0; first < rows.count; first += BATCH_ROWS) {
-        if (!quick_count(reader, csv_rows_slice(rows, first, MIN(rows.count - first, BATCH_ROWS)),
-                         error))
+    for (size_t first = 0, count; first < rows.count; first += count) {
+        count = MIN(rows.count - first, router_batch_rows(&reader->router));
+        if (!quick_count(reader, csv_rows_slice(rows, first, count), error))
             return false;
     }
     return true;
@@ -120,13 +126,12 @@ bool rows_count(RowReader *reader, const Split *split, size_t first, uint64_t *l
     for (size_t i = first; i < split->pieces.count; i++) {
         const Piece *piece = &split->pieces.items[i];
         const Table *table = &split->tables.items[piece->table];
-        if (!reader->table.kind || !table_equal(table, &reader->table) ||
-            reader->generation != collector->generation ||
-            reader->routes.arena.used > collector->cache_limit) {
+        if (!reader->table.kind || !table_equal(table, &reader->table)) {
             reader->table = *table;
-            reader->generation = collector->generation;
-            quick_forget(reader);
+            memset(reader->values, 0, sizeof reader->values);
+            router_forget(&reader->router);
         }
+        router_tidy(&reader->router);
         reader->known_place = split->text.data + piece->offset;
         reader->known_line = *line;
         *line += piece->lines;

@@ -2,25 +2,21 @@
  * vouch for comes back to the careful one, whose verdict it then remembers. */
 #pragma once
 
-#include "reduce/collect/collector.h"
+#include "reduce/csv/router.h"
 #include "reduce/csv/split.h"
-
-enum { BATCH_ROWS = CSV_KEY_ROW_LIMIT };
 
 /* One thread's state while it reads one input. */
 typedef struct {
     Collector *collector;
     const char *name; /* of the input */
-    Table table;      /* that `routes` is for */
-    KeyCache routes;
-    uint64_t generation; /* the collector's, when `routes` was last emptied */
+    Table table;      /* that the router is for */
+    Router router;
     FieldScratch scratch;
 
     /* Where a line number is counted from, if one is ever needed. */
     const char *known_place;
     uint64_t known_line;
 
-    void *row_routes[BATCH_ROWS];
     bool is_odd[BATCH_ROWS];
     uint64_t stamps_us[BATCH_ROWS + CSV_VALUE_SLACK];
     uint64_t values[VALUE_KINDS][BATCH_ROWS + CSV_VALUE_SLACK];

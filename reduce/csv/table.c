@@ -55,12 +55,15 @@ bool table_find_header(const TableKind *kind, const ReduceSettings *settings, Te
     return true;
 }
 
+Text table_field_value(Text raw, Buffer *scratch)
+{
+    const Text field = text_trim(raw);
+    return field.size && field.data[0] == '"' ? text_trim(csv_field_value(field, scratch)) : field;
+}
+
 static Text value_at(const Text *raw, int16_t position, Buffer *scratch)
 {
-    if (position == JTL_ABSENT)
-        return (Text){0};
-    const Text field = text_trim(raw[position]);
-    return field.size && field.data[0] == '"' ? text_trim(csv_field_value(field, scratch)) : field;
+    return position == JTL_ABSENT ? (Text){0} : table_field_value(raw[position], scratch);
 }
 
 RowRole table_read_row(const Table *table, const ReduceSettings *settings, const Text *raw,

@@ -6,7 +6,12 @@
 
 typedef struct Table Table;
 
-typedef enum { ROLE_SAMPLE, ROLE_THREADS, ROLE_NONE } RowRole;
+typedef enum {
+    ROLE_SAMPLE,
+    ROLE_RELABELLED_SAMPLE, /* whose label is not from the label's column */
+    ROLE_THREADS,
+    ROLE_NONE,
+} RowRole;
 
 /* One kind of CSV result file. */
 typedef struct {
@@ -14,7 +19,7 @@ typedef struct {
     bool (*read_header)(const ReduceSettings *settings, const Text *fields, size_t count,
                         Table *table);
     /* For files whose rows are not all samples; else null. It may change the fields, but only
-     * as `kind` and the row's other texts (not its numbers) decide. */
+     * as `kind` and the row's other texts (not its label or numbers) decide. */
     RowRole (*adapt)(const ReduceSettings *settings, Text kind, SampleFields *fields);
     bool has_whole_numbers; /* as its own tool writes it */
 } TableKind;
@@ -47,6 +52,8 @@ typedef struct {
     Buffer of[JTL_COLUMNS + 1];
 } FieldScratch;
 
+/* A raw field without its quotes and outer spaces. It may be in `scratch`. */
+Text table_field_value(Text raw, Buffer *scratch);
 /* Picks a whole row's values out of its raw fields. */
 RowRole table_read_row(const Table *table, const ReduceSettings *settings, const Text *raw,
                        FieldScratch *scratch, SampleFields *fields);

@@ -58,7 +58,7 @@ static RowRole adapt(const ReduceSettings *settings, Text metric, SampleFields *
     if (is_elapsed && text_is(metric, "group_duration")) {
         of[JTL_LABEL] = text_after(group, text_starts_with(group, TEXT("::")) ? 2 : 0);
         of[JTL_RESPONSE_MESSAGE] = TEXT(TRANSACTION_MESSAGE);
-        return ROLE_SAMPLE;
+        return ROLE_RELABELLED_SAMPLE;
     }
     if (!text_is(metric, "vus"))
         return ROLE_NONE;

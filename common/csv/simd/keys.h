@@ -107,6 +107,8 @@ static KERNEL __attribute__((noinline)) KeyDraft draft_any_key(KeyCache *cache, 
                                                                const uint16_t *starts)
 {
     KeyDraft key = {.bytes = cache->probe_bytes};
+    if (!cache->span_count)
+        add_span(&key, (Text){text, 0}, VECTOR_SIZE);
     for (size_t i = 0; i < cache->span_count; i++) {
         const Text span = span_text(text, starts, cache->spans[i]);
         if (key.size + span.size > KEY_SIZE_LIMIT)
