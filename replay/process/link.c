@@ -1,12 +1,11 @@
 #include "replay/process/link.h"
 
 #include "common/duration.h"
-#include "replay/process/greeting.h"
+#include "replay/process/dialogue.h"
 
 #define BATCH_SIZE (32 * KIB)
 #define EXIT_PATIENCE_NS (5 * NS_PER_S)
 #define DEATH_PATIENCE_NS (250 * NS_PER_MS)
-enum { FIRST_CLOCK_SAMPLES = 10, MOST_LOADERS = 4096 };
 
 static void lose(Link *link, Ticket *ticket, int64_t now_ns)
 {
@@ -43,27 +42,6 @@ static int64_t ping_period_ns(const Link *link)
     return MIN(link->setup.group->link_timeout_us * NS_PER_US / 8, NS_PER_S);
 }
 
-static void write_briefing(Link *link, const FarEnd *far)
-{
-    const Briefing briefing = {.data = *far,
-                               .seed = link->setup.seed,
-                               .has_data_channel = link->data == &link->own_data,
-                               .is_host = link->kind->is_host};
-    buffer_append(&link->briefing, (Text){(const char *)&briefing, sizeof briefing});
-    group_plan_write(link->setup.group, &link->briefing);
-}
-
-static void send_message(Link *link, FrameType type, int64_t first, int64_t second, Text text)
-{
-    message_append(&link->process.control.outbox, type, first, second, text);
-}
-
-static void brief(Link *link)
-{
-    send_message(link, FRAME_CONFIGURE, 0, 0, buffer_text(&link->briefing));
-    link->state = LINK_AWAITS_READY;
-}
-
 bool link_open(Link *link, const LinkSetup *setup, Error *error)
 {
     const GroupPlan *group = setup->group;
@@ -77,7 +55,7 @@ bool link_open(Link *link, const LinkSetup *setup, Error *error)
     if (has_own_data &&
         !channel->create(group->channel_settings, setup->index, link->data, &far, error))
         return false;
-    write_briefing(link, &far);
+    dialogue_write_briefing(link, &far);
     const ProcessSetup spawning = {&far, setup->launcher, group->remote_program};
     const bool is_spawned = link->kind->spawn(&link->process, &spawning, error);
     far_end_close(&far);
@@ -86,12 +64,11 @@ bool link_open(Link *link, const LinkSetup *setup, Error *error)
     link->state = LINK_AWAITS_GREETING;
     link->next_ping_ns = clock_now_ns() + ping_period_ns(link);
     if (!link->kind->greets)
-        brief(link);
+        dialogue_brief(link);
     return true;
 }
 
-/* Only the first failure is kept, as the rest follow from it. */
-static void note_failure(Link *link, const Error *error, bool names_loader)
+void link_note_failure(Link *link, const Error *error, bool names_loader)
 {
     if (link->has_failed)
         return;
@@ -123,118 +100,10 @@ static void give_up(Link *link, const Error *cause, int64_t now_ns)
         buffer_printf(&message, "; it printed '%s'", buffer_string(&link->last_words));
     Error error;
     error_set(&error, "%s", buffer_string(&message));
-    note_failure(link, &error, true);
+    link_note_failure(link, &error, true);
     buffer_free(&ending);
     buffer_free(&message);
     lose_all(link, now_ns);
-}
-
-static bool take_result(Link *link, ResultRecord *result, Error *error)
-{
-    Ticket *ticket = tickets_find(link->setup.tickets, result->id, &link->outlet);
-    if (UNLIKELY(!ticket || result->loader_plus_one > link->outlet.loader_count))
-        return error_set(error, "it sent a result that answers no request");
-    if (UNLIKELY(result->start_ns < ticket->request->due_ns))
-        return error_set(error, "it started a request early");
-    if (result->loader_plus_one)
-        result->loader_plus_one += link->first_loader;
-    tickets_finish(link->setup.tickets, ticket, result);
-    return true;
-}
-
-static void ping(Link *link)
-{
-    send_message(link, FRAME_PING, clock_now_ns(), link->clock.offset_ns, TEXT(""));
-}
-
-static bool take_ready(Link *link, const Message *ready, Error *error)
-{
-    const int64_t loader_count = ready->values[0], slot_count = ready->values[1];
-    if (link->state != LINK_AWAITS_READY || loader_count < 1 || loader_count > MOST_LOADERS ||
-        slot_count != loader_count * link->setup.group->slot_count)
-        return error_set(error, "it sent a message that makes no sense");
-    link->outlet.loader_count = (uint64_t)loader_count;
-    link->outlet.slot_count = (uint64_t)slot_count;
-    link->state = link->kind->is_host ? LINK_COMPARES_CLOCKS : LINK_RUNNING;
-    if (link->kind->is_host)
-        ping(link);
-    return true;
-}
-
-static void take_pong(Link *link, const Message *pong)
-{
-    if (link->kind->is_host)
-        clock_estimate_add(&link->clock, pong->values[0], pong->values[1], clock_now_ns());
-    if (link->state != LINK_COMPARES_CLOCKS)
-        return;
-    link->outlet.round_trip_ns = MIN(MAX(link->clock.round_trip_ns, 0), NS_PER_S);
-    if (link->clock.sample_count == FIRST_CLOCK_SAMPLES)
-        link->state = LINK_RUNNING;
-    /* Each ping carries the offset as it stands. */
-    ping(link);
-}
-
-static bool take_message(Link *link, const Message *message, Error *error)
-{
-    switch (message->frame.type) {
-    case FRAME_READY:
-        return take_ready(link, message, error);
-    case FRAME_PONG:
-        take_pong(link, message);
-        return true;
-    case FRAME_FAILED:
-        error_format(error, message->values[0] == STATUS_USAGE ? STATUS_USAGE : STATUS_FAILED,
-                     "%.*s", TEXT_ARGS(message_text(message)));
-        note_failure(link, error, false);
-        return true;
-    case FRAME_STOPPED:
-        link->cpu_ns = message->values[0];
-        return true;
-    default:
-        return error_set(error, "it sent a message that makes no sense");
-    }
-}
-
-static bool take_frames(Link *link, Channel *channel, Error *error)
-{
-    for (Frame *frame; (frame = channel_next(channel));) {
-        if (!(frame->type == FRAME_RESULT ? take_result(link, (ResultRecord *)frame, error)
-                                          : take_message(link, (Message *)frame, error)))
-            return false;
-    }
-    return !channel->is_damaged || error_set(error, "what it sent is damaged");
-}
-
-static bool take_greeting(Link *link, Error *error)
-{
-    const GreetingStatus status =
-        greeting_take(&link->process.control.inbox, &link->last_words, error);
-    if (status == GREETING_HEARD)
-        brief(link);
-    return status != GREETING_WRONG;
-}
-
-static bool receive_from(Link *link, Channel *channel, Error *error)
-{
-    if (!channel_receive(channel))
-        return true;
-    if (link->state == LINK_AWAITS_GREETING && channel == &link->process.control &&
-        !take_greeting(link, error))
-        return false;
-    if (link->state == LINK_AWAITS_GREETING)
-        return true;
-    link->silence_ns = 0;
-    return take_frames(link, channel, error);
-}
-
-/* What a process wrote before it went still counts. */
-static bool receive_the_rest(Link *link, Channel *channel, Error *error)
-{
-    for (channel->may_read = true; channel_receive(channel); channel->may_read = true) {
-        if (!take_frames(link, channel, error))
-            return false;
-    }
-    return true;
 }
 
 static bool check_present(Link *link, Error *error)
@@ -245,7 +114,8 @@ static bool check_present(Link *link, Error *error)
         return true;
     if (link->state == LINK_AWAITS_GREETING)
         return error_set(error, "it ended without starting ts-replay");
-    if (!receive_the_rest(link, link->data, error) || !receive_the_rest(link, control, error))
+    if (!dialogue_receive_the_rest(link, link->data, error) ||
+        !dialogue_receive_the_rest(link, control, error))
         return false;
     return error_set(error, link->kind->is_host ? "the link was cut" : "it died");
 }
@@ -263,7 +133,7 @@ static bool check_awake(Link *link, int64_t now_ns, Error *error)
     link->silence_ns += ping_period_ns(link);
     link->next_ping_ns = now_ns + ping_period_ns(link);
     if (link->state == LINK_RUNNING)
-        ping(link);
+        dialogue_ping(link);
     return true;
 }
 
@@ -271,8 +141,8 @@ void link_receive(Link *link, int64_t now_ns)
 {
     Error error;
     if (link->state == LINK_CLOSED ||
-        (receive_from(link, &link->own_data, &error) &&
-         receive_from(link, &link->process.control, &error) && check_present(link, &error) &&
+        (dialogue_receive(link, &link->own_data, &error) &&
+         dialogue_receive(link, &link->process.control, &error) && check_present(link, &error) &&
          check_awake(link, now_ns, &error)))
         return;
     if (link->state == LINK_STOPPING && link->process.control.has_ended)
@@ -295,7 +165,7 @@ int64_t link_watch(Link *link, Poller *poller)
 void link_drain(Link *link)
 {
     if (link->state == LINK_RUNNING)
-        send_message(link, FRAME_DRAIN, 0, 0, TEXT(""));
+        dialogue_send(link, FRAME_DRAIN, 0, 0, TEXT(""));
 }
 
 void link_abandon(Link *link)
@@ -311,7 +181,7 @@ void link_abandon(Link *link)
 void link_stop(Link *link)
 {
     if (link->state == LINK_RUNNING) {
-        send_message(link, FRAME_STOP, 0, 0, TEXT(""));
+        dialogue_send(link, FRAME_STOP, 0, 0, TEXT(""));
         link->state = LINK_STOPPING;
     } else {
         link_close(link);
@@ -326,7 +196,7 @@ void link_close(Link *link)
     if (was_asked && ending.size) {
         Error error;
         error_set(&error, "it ended badly (%s)", buffer_string(&ending));
-        note_failure(link, &error, true);
+        link_note_failure(link, &error, true);
     }
     buffer_free(&ending);
     buffer_free(&link->briefing);

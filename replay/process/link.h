@@ -1,5 +1,5 @@
-/* The near end of one process, as an outlet: sends it requests, checks and hands on its results,
- * follows its clock and notices its death. */
+/* The near end of one process, as an outlet: starts it, sends it requests, notices its death or
+ * silence, and stops it. */
 #pragma once
 
 #include "replay/plan/group.h"
@@ -49,6 +49,8 @@ MUST_CHECK bool link_open(Link *link, const LinkSetup *setup, Error *error);
 void link_receive(Link *link, int64_t now_ns);
 /* Sends what is waiting and prepares a wait, which is to end by the time returned. */
 int64_t link_watch(Link *link, Poller *poller);
+/* Only the first failure is kept, as the rest follow from it. */
+void link_note_failure(Link *link, const Error *error, bool names_loader);
 void link_drain(Link *link);
 /* Ends the process at once, and cancels what it had. */
 void link_abandon(Link *link);
