@@ -17,6 +17,7 @@ typedef struct {
     Request request;
     Result result;  /* zeroed at the start, for the loader to fill in */
     uint32_t slot;  /* below `slot_count` */
+    bool has_begun; /* set by `run_at_once` if the work goes on, so that its time counts */
     Buffer scratch; /* emptied at the start; for the result's texts */
     int64_t start_ns;
     Slots *owner;

@@ -42,7 +42,8 @@ static void run_next(Threads *pool)
     Job *job = due_queue_pop(&pool->waiting);
     wake_one(pool);
     pthread_mutex_unlock(&pool->lock);
-    job->start_ns = clock_now_ns();
+    if (!job->has_begun)
+        job->start_ns = clock_now_ns();
     pool->kind->run(pool->state, job);
     const int64_t end_ns = clock_now_ns();
     pthread_mutex_lock(&pool->lock);
@@ -85,6 +86,7 @@ static void start(void *state, Job *job)
 {
     Threads *pool = state;
     Error error;
+    job->has_begun = false;
     if (pool->kind->run_at_once && pool->kind->run_at_once(pool->state, job)) {
         job_finish(job);
         return;
