@@ -1,10 +1,12 @@
 /* Channel frames: any bytes, in pieces of any size, into the near and the far end of a link. Each
  * request that the near end has sent must end exactly once. */
 #include "replay/loader/slots.h"
+#include "replay/process/greeting.h"
 #include "replay/process/link.h"
 #include "replay/process/uplink.h"
 #include "replay/result/row.h"
 #include "tests/support/fuzz.h"
+#include "tests/support/reduction.h"
 
 enum { OUTSTANDING = 4 };
 
@@ -113,6 +115,30 @@ static void overlay(Buffer *frames, const uint8_t *data, size_t size)
         frames->data[i] = (char)(frames->data[i] ^ (char)data[i]);
 }
 
+static void after_greeting(Script script, const GroupPlan *group)
+{
+    Buffer greeted = {0};
+    const int fd = memory_file_with(TEXT(""));
+    require(greeting_write(fd));
+    append_file(&greeted, fd);
+    close(fd);
+    buffer_append(&greeted, script.rest);
+    into_near_end((Script){buffer_text(&greeted), script.piece_size}, group, LINK_AWAITS_GREETING);
+    buffer_free(&greeted);
+}
+
+/* What the far end does with the settings in its briefing. */
+static void configure(Text settings)
+{
+    Section section = {0};
+    GroupPlan group;
+    Error error = {0};
+    section_read(&section, settings);
+    require(group_plan_build(&group, &section, &error) || *error.message);
+    group_plan_free(&group);
+    section_free_settings(&section);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const Section no_settings;
@@ -132,9 +158,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const size_t request_size = sizeof(RequestRecord) + FRAME_ALIGNMENT;
     into_far_end(
         (Script){text_after(buffer_text(&frames), frames.size - request_size), piece_size});
-    Section section = {0};
-    section_read(&section, raw.rest);
-    section_free_settings(&section);
+    after_greeting((Script){buffer_text(&frames), piece_size}, &group);
+    configure(raw.rest);
     buffer_free(&frames);
     group_plan_free(&group);
     return 0;

@@ -37,6 +37,11 @@ assert_exit() {
     ((status == expected)) || fail "exit $status, not $expected: $*"$'\n'"$(head -c 2000 stderr)"
 }
 
+# A sanitizer cannot start in a small address space, and has its own malloc.
+is_sanitized() {
+    grep -qe -fsanitize "$BUILD/flags"
+}
+
 run_tests() {
     local test_names=("$@") name folder number=0 failures=0 status
     ((${#test_names[@]} > 0)) || mapfile -t test_names < <(compgen -A function test_)

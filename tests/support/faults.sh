@@ -26,11 +26,6 @@ prepare() {
     set -f
 }
 
-# A sanitizer cannot start in a small address space, and has its own malloc.
-is_sanitized() {
-    grep -qe -fsanitize "$BUILD/flags"
-}
-
 # digest FILE: prints what is the same in every right result.
 digest() {
     cksum <"$1"

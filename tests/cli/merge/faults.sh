@@ -74,6 +74,18 @@ test_a_file_that_changes_while_it_is_read() {
     done
 }
 
+test_a_declared_length_allocates_nothing() {
+    local type
+    # An array, a map, bytes and a string, each of 2^32 - 1 items.
+    for type in '\xdd' '\xdf' '\xc6' '\xdb'; do
+        printf '\x82\xa6format\xaetspipe-summary\xa7workers%b\xff\xff\xff\xff' "$type" >huge.tsh
+        (
+            if ! is_sanitized; then ulimit -v 200000; fi
+            each 1 'cut off or damaged' huge.tsh
+        )
+    done
+}
+
 test_sums_never_wrap() {
     rows 0 1 count=1000000000 ms=1000000000 | summarise a.tsh
     for _ in {1..24}; do ts-merge a.tsh a.tsh --same-worker -o a.tsh; done

@@ -153,8 +153,7 @@ test_a_full_disk_stops_the_run() {
 }
 
 test_too_little_memory_is_a_clear_error() {
-    # A sanitizer's shadow memory fits under no limit.
-    (ulimit -v 100000 && ts-replay --version) >/dev/null 2>&1 || return 0
+    if is_sanitized; then return; fi
     assert_exit 1 bash -c 'ulimit -v 100000; exec ts-replay --users 10000000'
     assert_contains stderr 'out of memory'
 }
