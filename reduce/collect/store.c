@@ -5,8 +5,8 @@
 #include "common/intern.h"
 #include "common/parallel.h"
 #include "common/summary/window_codec.h"
+#include "common/turns.h"
 #include "reduce/collect/spill.h"
-#include "reduce/threads/turns.h"
 
 /* The parts of one window. Sizes at least halve from each to the next, so that a sample is merged
  * only a few times and the parts take at most twice the room of their sum. */

@@ -1,6 +1,6 @@
 #include "reduce/threads/relay.h"
 
-#include "reduce/threads/turns.h"
+#include "common/turns.h"
 
 typedef struct {
     Reading *reading;

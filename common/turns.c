@@ -1,4 +1,4 @@
-#include "reduce/threads/turns.h"
+#include "common/turns.h"
 
 static bool has_come(Turns *turns, size_t number)
 {
