@@ -29,8 +29,6 @@ static inline msgpack_packer packer_for(Buffer *out)
         msgpack_pack_##kind(&packer, ##__VA_ARGS__); \
     } while (0)
 
-#define FLATTEN __attribute__((flatten))
-
 static inline FLATTEN void pack_uint(Buffer *out, uint64_t value)
 {
     PACK(out, uint64, value);

@@ -92,8 +92,10 @@ void row_pool_put_back_recent(RowPool *pool, PoolHaul *haul, int64_t interval_us
         late->count ? window_start_of(late->rows[0].start_us, interval_us) : 0;
     if (2 * count_before(haul, recent_us) < haul->chunks.count)
         return;
+    /* Recent rows lie towards the end, in the chunks of any thread. */
+    enum { CHUNKS_TO_TRY = 8 };
     PoolChunk *recent = NULL;
-    for (size_t i = 0; i < haul->chunks.count; i++) {
+    for (size_t i = haul->chunks.count, tries = 0; i-- > 0 && tries++ < CHUNKS_TO_TRY;) {
         PoolChunk *chunk = haul->chunks.items[i];
         size_t kept = 0;
         for (const PooledRow *row = chunk->rows; row < chunk->rows + chunk->count; row++) {
@@ -104,6 +106,7 @@ void row_pool_put_back_recent(RowPool *pool, PoolHaul *haul, int64_t interval_us
             if (!recent || recent->count == POOL_CHUNK_ROWS)
                 row_pool_exchange(pool, &recent, false, NULL);
             recent->rows[recent->count++] = *row;
+            tries = 0;
         }
         chunk->count = kept;
     }

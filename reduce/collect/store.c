@@ -178,33 +178,46 @@ static bool finish_shelf(WindowStore *store, Shelf *shelf, StoreScratch *scratch
     }
 }
 
+/* Shelves that are finished together, and then written. */
 typedef struct {
     WindowStore *store;
-    size_t shelves_per_task;
+    LIST(Shelf *) unfinished;
+    uint64_t unfinished_bytes;
     StoreScratch *scratch; /* for each thread */
-    Turns turns;           /* at the next two */
-    SummaryWriter *writer;
-    bool has_failed;
-} Writing;
+} Batch;
 
-static bool write_shelves(void *context, size_t task, size_t thread, Error *error)
+/* Takes shelves from `first` on, while what they bring back from the file fits in memory. */
+static size_t fill_batch(Batch *batch, size_t first)
 {
-    Writing *writing = context;
-    WindowStore *store = writing->store;
-    const size_t first = task * writing->shelves_per_task;
-    const size_t end = MIN(first + writing->shelves_per_task, store->shelves.count);
-    bool is_good = true;
-    for (size_t i = first; is_good && i < end; i++)
-        is_good = finish_shelf(store, &store->shelves.items[i], &writing->scratch[thread], error);
-    turns_wait(&writing->turns, task);
-    for (size_t i = first; is_good && !writing->has_failed && i < end; i++) {
-        WindowPartList *parts = &store->shelves.items[i].parts;
-        const Text record = {parts->items->bytes, parts->items->size};
-        is_good = summary_write_record(writing->writer, record, parts->items->samples, error);
-        clear_parts(parts);
+    const WindowStore *store = batch->store;
+    batch->unfinished.count = batch->unfinished_bytes = 0;
+    size_t end = first;
+    for (uint64_t spilled = 0; end < store->shelves.count && spilled <= store->memory_limit / 64;) {
+        Shelf *shelf = &store->shelves.items[end++];
+        if (shelf->parts.count == 1 && shelf->parts.items->bytes)
+            continue;
+        LIST_PUSH(&batch->unfinished, shelf);
+        for (size_t i = 0; i < shelf->parts.count; i++) {
+            batch->unfinished_bytes += shelf->parts.items[i].size;
+            spilled += shelf->parts.items[i].bytes ? 0 : shelf->parts.items[i].size;
+        }
     }
-    writing->has_failed |= !is_good;
-    turns_pass(&writing->turns);
+    return end;
+}
+
+static bool finish_one(void *context, size_t task, size_t thread, Error *error)
+{
+    Batch *batch = context;
+    return finish_shelf(batch->store, batch->unfinished.items[task], &batch->scratch[thread],
+                        error);
+}
+
+static bool write_shelf(Shelf *shelf, SummaryWriter *writer, Error *error)
+{
+    const WindowPart *part = shelf->parts.items;
+    const bool is_good =
+        summary_write_record(writer, (Text){part->bytes, part->size}, part->samples, error);
+    clear_parts(&shelf->parts);
     return is_good;
 }
 
@@ -215,23 +228,21 @@ static int compare_shelves(const void *a, const void *b)
 
 bool window_store_write(WindowStore *store, size_t threads, SummaryWriter *writer, Error *error)
 {
-    /* Small windows go several to a task, lest each cost a change of turns. */
-    enum { BYTES_PER_THREAD = 256 * KIB, BYTES_PER_TASK = 64 * KIB };
+    enum { BYTES_PER_THREAD = 256 * KIB };
     LIST_SORT(&store->shelves, compare_shelves);
-    const uint64_t bytes = store->memory_used + store->spill.size;
-    const size_t count = store->shelves.count;
-    threads = MIN(threads, 1 + bytes / BYTES_PER_THREAD);
-    Writing writing = {
-        .store = store,
-        .shelves_per_task = 1 + BYTES_PER_TASK * count / (bytes + 1),
-        .scratch = memory_new(threads, sizeof(StoreScratch)),
-        .turns = TURNS_INIT,
-        .writer = writer,
-    };
-    const size_t tasks = (count + writing.shelves_per_task - 1) / writing.shelves_per_task;
-    const bool is_good = parallel_run(tasks, threads, write_shelves, &writing, error);
+    Batch batch = {.store = store, .scratch = memory_new(threads, sizeof(StoreScratch))};
+    bool is_good = true;
+    for (size_t next = 0; is_good && next < store->shelves.count;) {
+        const size_t end = fill_batch(&batch, next);
+        is_good = parallel_run(batch.unfinished.count,
+                               MIN(threads, 1 + batch.unfinished_bytes / BYTES_PER_THREAD),
+                               finish_one, &batch, error);
+        for (; is_good && next < end; next++)
+            is_good = write_shelf(&store->shelves.items[next], writer, error);
+    }
     for (size_t i = 0; i < threads; i++)
-        store_scratch_free(&writing.scratch[i]);
-    free(writing.scratch);
+        store_scratch_free(&batch.scratch[i]);
+    free(batch.scratch);
+    free(batch.unfinished.items);
     return is_good;
 }
