@@ -23,7 +23,7 @@ static bool produce_sized(Stream *stream, char *buffer, size_t capacity, size_t 
         return error_errno(error, "%s: cannot read", stream->name);
     if ((size_t)got < *size)
         return error_set(error, "%s: the file shrank while it was being read", stream->name);
-    stream->origin->file_position = stream->produced + *size;
+    stream->origin->file_position = offset + *size;
     stream->has_ended = offset + *size == range.end;
     return true;
 }
@@ -99,4 +99,12 @@ bool file_stream_open(Stream **stream, const InputFile *file, StreamOrigin *orig
     choose_reading(opened, &status);
     *stream = &opened->stream;
     return true;
+}
+
+Stream *file_stream_part(const Stream *whole, InputRange range)
+{
+    FileStream *part = NEW(FileStream);
+    part->stream = (Stream){.ops = &sized_ops, .origin = whole->origin, .name = whole->name};
+    part->range = range;
+    return &part->stream;
 }

@@ -5,3 +5,5 @@
 
 MUST_CHECK bool file_stream_open(Stream **stream, const InputFile *file, StreamOrigin *origin,
                                  Error *error);
+/* A stretch of the file that `whole` lies in, and which must outlive it. */
+Stream *file_stream_part(const Stream *whole, InputRange range);

@@ -57,6 +57,6 @@ Stream *gzip_open(Stream *packed)
     static const StreamOps ops = {.produce = produce, .release = release};
     GzipStream *gzip = NEW(GzipStream);
     gzip->stream = stream_over(packed, &ops);
-    gzip->inflater = inflater_new();
+    gzip->inflater = inflater_new(FRAMING_GZIP);
     return &gzip->stream;
 }

@@ -11,21 +11,25 @@ struct Inflater {
     struct inflate_state state;
     /* Read apart, since isal_inflate forgets a header that is split between two calls. */
     struct isal_gzip_header header;
+    Framing framing;
+    uint32_t excess;
     bool is_in_body;
 };
 
 static void begin_member(Inflater *inflater)
 {
     isal_inflate_init(&inflater->state);
-    inflater->state.crc_flag = ISAL_GZIP_NO_HDR_VER;
+    inflater->state.crc_flag =
+        inflater->framing == FRAMING_GZIP ? ISAL_GZIP_NO_HDR_VER : ISAL_DEFLATE;
     inflater->header = (struct isal_gzip_header){0};
     isal_gzip_header_init(&inflater->header);
-    inflater->is_in_body = false;
+    inflater->is_in_body = inflater->framing == FRAMING_NONE;
 }
 
-Inflater *inflater_new(void)
+Inflater *inflater_new(Framing framing)
 {
     Inflater *inflater = memory_resize(NULL, 1, sizeof *inflater); /* too large to zero idly */
+    inflater->framing = framing;
     begin_member(inflater);
     return inflater;
 }
@@ -52,15 +56,25 @@ InflateStatus inflater_run(Inflater *inflater, Text *packed, char *buffer, uint3
     }
     if (inflater->is_in_body)
         result = isal_inflate(state);
-    *packed = text_after(*packed, offered - state->avail_in);
+    /* Where bare data ends, newer releases give back what they read ahead, even in an earlier call.
+     * Older ones leave it in `read_in`. */
+    const uint32_t unused = MIN(state->avail_in, offered);
+    inflater->excess = state->avail_in - unused + (uint32_t)MAX(state->read_in_length, 0) / 8;
+    *packed = text_after(*packed, offered - unused);
     *size = capacity - state->avail_out;
 
     if (result < 0)
         return result == ISAL_INCORRECT_CHECKSUM ? INFLATE_BAD_CHECKSUM : INFLATE_BAD_DATA;
     if (state->block_state != ISAL_BLOCK_FINISH)
         return INFLATE_GOES_ON;
-    begin_member(inflater);
+    if (inflater->framing == FRAMING_GZIP)
+        begin_member(inflater);
     return INFLATE_MEMBER_ENDED;
+}
+
+size_t inflater_excess(const Inflater *inflater)
+{
+    return inflater->excess;
 }
 
 #endif

@@ -14,10 +14,11 @@ struct Inflater {
     z_stream state;
 };
 
-Inflater *inflater_new(void)
+Inflater *inflater_new(Framing framing)
 {
     Inflater *inflater = NEW(Inflater);
-    if (inflateInit2(&inflater->state, MAX_WBITS + GZIP_ONLY) != Z_OK)
+    const int window = framing == FRAMING_GZIP ? MAX_WBITS + GZIP_ONLY : -MAX_WBITS;
+    if (inflateInit2(&inflater->state, window) != Z_OK)
         memory_exhausted();
     return inflater;
 }
@@ -49,6 +50,11 @@ InflateStatus inflater_run(Inflater *inflater, Text *packed, char *buffer, uint3
         return state->msg && strstr(state->msg, "check") ? INFLATE_BAD_CHECKSUM : INFLATE_BAD_DATA;
     inflateReset(state);
     return INFLATE_MEMBER_ENDED;
+}
+
+size_t inflater_excess(const Inflater *inflater)
+{
+    return 0;
 }
 
 #endif

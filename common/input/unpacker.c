@@ -2,6 +2,7 @@
 
 #include "common/input/feed.h"
 #include "common/input/skip.h"
+#include "common/input/zip_member.h"
 #include "common/unicode.h"
 
 struct Unpacker {
@@ -227,24 +228,30 @@ static bool choose_member(Unpacker *unpacker, struct archive_entry *entry)
                          strlen(packed->name));
 }
 
-/* A member of a plain tar is a stretch of the file, which threads can share out. */
-static void locate_member(EntryStream *member, struct archive_entry *entry)
+static Stream *open_member(Unpacker *unpacker, struct archive_entry *entry)
 {
-    const Unpacker *unpacker = member->unpacker;
+    static const StreamOps ops = {.produce = produce, .locate = locate};
     const Libarchive *library = unpacker->library;
-    const InputRange whole = unpacker->feed.range;
-    if (unpacker->packing != PACKING_TAR || !unpacker->feed.is_located ||
-        library->entry_sparse_count(entry) > 0)
-        return;
+    const Feed *feed = &unpacker->feed;
+    const InputRange whole = feed->range;
     const uint64_t start = whole.start + (uint64_t)library->filter_bytes(unpacker->archive, 0);
+    Stream *deflated = unpacker->packing == PACKING_ZIP && feed->is_located
+                           ? zip_member_open(feed->packed, whole, start)
+                           : NULL;
+    if (deflated)
+        return deflated;
+    EntryStream *member = entry_stream_new(unpacker, &ops);
+    /* A member of a plain tar is a stretch of the file, which threads can share out. */
     const uint64_t size = (uint64_t)library->entry_size(entry);
     member->range = (InputRange){whole.fd, start, start + size};
-    member->is_located = start <= whole.end && size <= whole.end - start;
+    member->is_located = unpacker->packing == PACKING_TAR && feed->is_located &&
+                         !library->entry_sparse_count(entry) && start <= whole.end &&
+                         size <= whole.end - start;
+    return &member->stream;
 }
 
 bool unpacker_next(Unpacker *unpacker, Stream **member, Error *error)
 {
-    static const StreamOps ops = {.produce = produce, .locate = locate};
     struct archive_entry *entry;
     bool is_read;
     /* libarchive converts names for the thread's locale, and drops those that do not fit. */
@@ -260,10 +267,8 @@ bool unpacker_next(Unpacker *unpacker, Stream **member, Error *error)
     if (unpacker->library->entry_is_encrypted(entry))
         return error_set(error, "%s: it is encrypted; unpack it first, or leave it out with --skip",
                          unpacker->member_name);
-    EntryStream *opened = entry_stream_new(unpacker, &ops);
-    opened->stream.name = unpacker->member_name;
-    opened->stream.is_member = true;
-    locate_member(opened, entry);
-    *member = &opened->stream;
+    *member = open_member(unpacker, entry);
+    (*member)->name = unpacker->member_name;
+    (*member)->is_member = true;
     return true;
 }

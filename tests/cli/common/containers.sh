@@ -105,6 +105,26 @@ test_archives_of_every_kind() {
     for file in *.zip; do assert_unpacks both "$file"; done
 }
 
+# Written to a pipe, a zip has each checksum after its member, wherever in a word that ends.
+test_zip_members_of_every_size_have_their_checksums_checked() {
+    local size
+    seq 100000 >text
+    for size in {0..20} {300..340} {510..530} 588895; do head -c "$size" text >"$size.txt"; done
+    cat ./*.txt >all
+    zip -q plain.zip ./*.txt
+    zip -q -fz wide.zip ./*.txt
+    zip -q - ./*.txt | cat >streamed.zip
+    for file in *.zip; do assert_unpacks all "$file"; done
+    zip -q first.zip 340.txt
+    flip_byte first.zip 14
+    zip -q - 340.txt | cat >last.zip
+    flip_byte last.zip $(($(grep -abo $'PK\a\b' last.zip | cut -d : -f 1) + 4))
+    for file in first.zip last.zip; do
+        assert_exit 1 unpack $file
+        assert_contains stderr "$file/340.txt: damaged or cut off (the zip checksum is wrong)"
+    done
+}
+
 test_concatenated_tars_lose_nothing() {
     make_texts
     { tar -cz a.txt && tar -cz b.txt; } >joined
