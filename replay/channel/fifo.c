@@ -10,6 +10,9 @@
 #include "common/file.h"
 #include "replay/channel/stream.h"
 
+/* Once a user's pipes hold 64 MB in all, Linux makes each new one tiny, for every program. */
+enum { WIDE_CHANNELS = 16 };
+
 typedef struct {
     int reader, writer;
 } Pipe;
@@ -65,6 +68,11 @@ static bool create(const void *settings, uint32_t index, Channel *near, FarEnd *
         close_pipe(requests);
         close_pipe(results);
         return false;
+    }
+    if (index < WIDE_CHANNELS) {
+        /* A refusal only costs speed. */
+        fcntl(requests.writer, F_SETPIPE_SZ, STREAM_PIPE_SIZE);
+        fcntl(results.writer, F_SETPIPE_SZ, STREAM_PIPE_SIZE);
     }
     stream_open_pipes(near, results.reader, requests.writer);
     *far = (FarEnd){.descriptors = {requests.reader, results.writer}, .descriptor_count = 2};

@@ -6,9 +6,9 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { PIPE_SIZE = 512 * 1024, LEAST_LENT = 8 * 1024, MOST_LENT = 64 * 1024 };
+enum { LEAST_LENT = 8 * 1024, MOST_LENT = 64 * 1024 };
 /* The pipe cannot hold so much that what it has yet to deliver is written over. */
-enum { LENDING_SIZE = PIPE_SIZE + 2 * MOST_LENT };
+enum { LENDING_SIZE = STREAM_PIPE_SIZE + 2 * MOST_LENT };
 
 typedef struct {
     int in, out;
@@ -88,9 +88,8 @@ void stream_open(Channel *channel, int in, int out)
 void stream_open_pipes(Channel *channel, int in, int out)
 {
     stream_open(channel, in, out);
-    fcntl(out, F_SETPIPE_SZ, PIPE_SIZE); /* a smaller one is only slower */
     const int size = fcntl(out, F_GETPIPE_SZ);
-    if (size < 0 || size > PIPE_SIZE)
+    if (size < 0 || size > STREAM_PIPE_SIZE)
         return;
     /* Not from malloc, which would reuse pages that the pipe may hold after the close. */
     void *pages =

@@ -3,6 +3,9 @@
 
 #include "replay/channel/channel.h"
 
+/* The largest pipe that gets the quicker way of writing. */
+enum { STREAM_PIPE_SIZE = 512 * 1024 };
+
 /* Takes over the descriptors, which may be one and the same. */
 void stream_open(Channel *channel, int in, int out);
 /* The same, but faster, for pipes whose other ends only a channel reads. */
