@@ -3,7 +3,9 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <unistd.h>
 
+#include "common/file.h"
 #include "common/status_line.h"
 #include "common/unicode.h"
 
@@ -64,7 +66,8 @@ void notice(const char *format, ...)
     buffer_append_byte(&line, '\n');
     flockfile(stderr);
     status_line_erase();
-    fwrite(line.data, 1, line.size, stderr);
+    /* stdio would drop it on a full pipe that does not block. A failure has nowhere to be told. */
+    (void)!file_write(STDERR_FILENO, buffer_text(&line), FILE_STREAM);
     funlockfile(stderr);
     buffer_free(&line);
 }

@@ -28,6 +28,14 @@ test_non_blocking_pipes_lose_nothing() {
     assert_equal 20001 "$(impatient ts-replay --loader null --speed max <results.csv | wc -l)"
 }
 
+test_messages_wait_for_room_too() {
+    mkdir run
+    ln -s nowhere/{1..2000} run
+    cp "$TESTDATA/shop.jtl" run
+    impatient sh -c 'ts-reduce run -o run.tsh 2>&1' </dev/null >messages
+    assert_equal 2000 "$(grep -c 'leads nowhere' messages)"
+}
+
 test_a_closed_standard_output_is_an_error() {
     ts-reduce "$TESTDATA/shop.jtl" >summary.tsh
     without_stdout() { "$@" >&-; }
