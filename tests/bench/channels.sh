@@ -39,6 +39,13 @@ compare Channel fifo "$replay" shm "$replay --channel shm" \
 assert_all_replayed fifo shm 'socket, Unix' 'socket, TCP' local 'remote, on this host'
 (($(wc -l <fio_lat.1.log) == LINES_IN_LOG)) || fail 'fio did not log every request'
 
+iolog 100 >small.iolog
+small=${replay/main/small}
+compare 'Channel, 100 lines' fifo "$small" shm "$small --channel shm" \
+    'socket, Unix' "$small --channel socket" 'socket, TCP' "$small --socket tcp" \
+    local "$small --channel local" 'remote, on this host' "$small --remote env" \
+    "$fio_name" "${fio/main/small}"
+
 policies=(round-robin random fill-up user trace first-free) racers=()
 for policy in "${policies[@]}"; do racers+=("$policy" "$replay -n 2 --dispatch $policy"); done
 compare 'Dispatcher, onto two loaders' "${racers[@]}"

@@ -54,9 +54,33 @@ duels Container
 packed gzip "$(cached plain.gz gzip -c "$plain")" 'igzip -dc <'
 packed zstd "$(cached plain.zst zstd -c "$plain")" 'zstd -dc'
 packed xz "$(cached plain.xz xz -1c "$plain")" 'xz -dc -T1'
-packed zip "$(cached plain.zip zip -qj - "$plain")" 'unzip -p'
+zipped=$(cached plain.zip zip -qj - "$plain")
+packed zip "$zipped" 'unzip -p'
+duel 'zip, through a pipe' "cat $zipped | ts-reduce | ts-report" 'unzip -p' "unzip -p $zipped >/dev/null"
 packed tar.gz "$(cached plain.tgz tar_of "$plain" gzip)" 'igzip -dc <'
 duel tar "ts-reduce $(cached plain.tar tar_of "$plain" cat) | ts-report" 'plain CSV' "ts-reduce $plain | ts-report"
 small=$(generated small.jtl --rows 300000)
 bzipped=$(cached small.bz2 bzip2 -c "$small")
 duel 'bzip2, 300,000 rows' "ts-reduce $bzipped | ts-report" 'bzip2 -dc' "bzip2 -dc $bzipped >/dev/null"
+iconv -t UTF-16 "$small" >wide.jtl
+duel 'UTF-16, 300,000 rows' 'ts-reduce --encoding UTF-16 wide.jtl | ts-report' \
+    iconv 'iconv -f UTF-16 -t UTF-8 wide.jtl >/dev/null'
+
+mkdir pieces
+tail -n +2 "$small" | split -l 60 -a 4 - pieces/
+zip -qr pieces.zip pieces
+tar -czf pieces.tgz pieces
+for archive in zip tgz; do
+    duel "5,000 small members of a $archive" "ts-reduce pieces.$archive | ts-report" \
+        'the same files in a folder' 'ts-reduce pieces | ts-report'
+done
+
+generate-jtl --rows 400 >tiny.jtl
+generate-jtl --rows 400 --xml >tiny.xml
+racers=(plain 'ts-reduce tiny.jtl | ts-report' XML 'ts-reduce tiny.xml | ts-report')
+for packer in gzip zstd xz bzip2 'zip -q -' 'tar -c'; do
+    name=${packer%% *}
+    if [[ $packer == "$name" ]]; then $packer <tiny.jtl; else $packer tiny.jtl; fi >"tiny.$name"
+    racers+=("$name" "ts-reduce tiny.$name | ts-report")
+done
+compare '400 rows' "${racers[@]}"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The file, busy and exec loaders, each beside a peer or its limit, with a row written per request.
+# The file, sleep, busy and exec loaders, each beside a peer or its limit, with a row per request.
 # shellcheck source=tests/support/bench.sh
 source "$(dirname "$0")/../support/bench.sh"
 
@@ -37,7 +37,7 @@ against_fio() {
         "fio, $5" "$fio --ioengine=$5 ${6:-}"
 }
 
-heading 'The file, busy and exec loaders'
+heading 'The file, sleep, busy and exec loaders'
 head -c 256M /dev/urandom >disk
 sync disk
 duels "File loader, 4 KB blocks, beside $(fio --version) with a latency log"
@@ -54,6 +54,11 @@ checked_duel 20000 '20,000 reads from a cold cache, one slot' \
 against_fio '10,000 direct reads, one slot' 10000 100 '--direct -c 1' psync --direct=1
 against_fio '50,000 direct reads, 32 slots' 50000 100 '--direct -c 32' libaio \
     '--direct=1 --iodepth=32'
+
+duels 'Sleep loader, 256 slots'
+trace 25600 10 >naps.csv
+checked_duel 25600 '25,600 requests of 10 ms' 'ts-replay naps.csv --speed max -n 1' \
+    'their sum over the slots' 'sleep 1'
 
 duels 'Busy loader, one slot'
 trace 1000 1 >long.csv
@@ -74,3 +79,8 @@ checked_duel 100000 '100,000 requests, no work, one slot' "$exec -c 1 --command 
 checked_duel 100000 '100,000 queries, the SQLite example, four slots' \
     "$exec -c 4 --command $example --target empty.db" \
     alone "TS_REPLAY_TARGET=empty.db TS_REPLAY_ALLOW_WRITES=0 $example <lines"
+
+trace 100 0 >few.csv
+few='ts-replay few.csv --speed max -n 1'
+compare 'A run of 100 requests' null "$few --loader null" sleep "$few" busy "$few --loader busy" \
+    file "$few --target disk" 'exec, 16 slots' "$few --command succeed"
