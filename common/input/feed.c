@@ -28,6 +28,9 @@ static bool next_located(Feed *feed, Text *bytes)
     const ssize_t got = file_read(feed->range.fd, buffer, size, (off_t)offset);
     if (got < 0)
         return error_errno(&feed->failure, "%s: cannot read", feed->packed->name);
+    if ((size_t)got < size)
+        return error_set(&feed->failure, "%s: the file shrank while it was being read",
+                         feed->packed->name);
     feed->packed->origin->file_position = offset + (uint64_t)got;
     *bytes = (Text){buffer, (size_t)got};
     return true;
@@ -80,7 +83,8 @@ int input_feed_open(Feed *feed, const Libarchive *library, struct archive *archi
         library->read_set_skip_callback(archive, skip);
         library->read_set_seek_callback(archive, seek);
     }
-    library->read_set_callback_data(archive, feed);
+    if (library->read_set_callback_data(archive, feed) != ARCHIVE_OK)
+        memory_exhausted();
     return library->read_open1(archive);
 }
 

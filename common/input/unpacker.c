@@ -1,5 +1,7 @@
 #include "common/input/unpacker.h"
 
+#include <errno.h>
+
 #include "common/input/feed.h"
 #include "common/input/skip.h"
 #include "common/input/zip_member.h"
@@ -41,6 +43,9 @@ static bool fail(Unpacker *unpacker, Stream *stream, Error *error)
         *error = unpacker->feed.failure;
         return false;
     }
+    /* Some of its failures to allocate come out as a format that it does not know. */
+    if (errno == ENOMEM)
+        memory_exhausted();
     const char *text = unpacker->library->error_string(unpacker->archive);
     char *cause = text_copy(text_trim(text_of(text ? text : "the data ends early")));
     stream->was_cut |= unpacker->feed.packed->was_cut;

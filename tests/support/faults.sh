@@ -184,7 +184,7 @@ with_kilobytes() {
 test_little_memory() {
     if is_sanitized; then return; fi
     prepare
-    sweep 'memory|shared librar|cannot start a thread' with_kilobytes {3500..9500..600} 15000 999999999
+    sweep 'memory|allocate|shared librar|cannot start a thread' with_kilobytes {3500..9500..600} 15000 999999999
 }
 
 test_each_allocation_fails_in_turn() {
