@@ -5,6 +5,7 @@
 #include <libgen.h>
 #include <string.h>
 #include <sys/random.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,7 +14,7 @@
 
 #define OPEN_FILES "/proc/self/fd"
 
-/* A file without a name where the file system allows it, so that even kill -9 leaves nothing. */
+/* A file without a name, so that even kill -9 leaves nothing. */
 static int open_beside(Output *output)
 {
     char *copy = memory_copy_string(output->target);
@@ -25,8 +26,13 @@ static int open_beside(Output *output)
     int fd = access(OPEN_FILES, X_OK) ? -1 : open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
     free(copy);
     if (fd < 0) {
-        fd = open(output->beside, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        output->is_linked = fd >= 0;
+        /* Some file systems keep a removed name taken while the file is open. */
+        char *path = memory_printf("%s-draft", output->beside);
+        fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        output->needs_copy = true;
+        if (fd >= 0)
+            unlink(path);
+        free(path);
     }
     return fd;
 }
@@ -88,8 +94,32 @@ bool output_open_binary(Output *output, const char *path, Error *error)
     return true;
 }
 
+/* Without O_TMPFILE, as on NFS, a file that has lost its name cannot be given another. */
+static bool copy_beside(Output *output)
+{
+    const int draft = output->fd;
+    struct stat status;
+    const int copy = fstat(draft, &status) != 0
+                         ? -1
+                         : open(output->beside, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (copy < 0)
+        return false;
+    output->fd = copy;
+    output->is_linked = true;
+    fchmod(copy, status.st_mode & 0777);
+    off_t offset = 0;
+    while (sendfile(copy, draft, &offset, 16 * MIB) > 0)
+        continue;
+    const int cause = errno;
+    close(draft);
+    errno = cause;
+    return offset == status.st_size;
+}
+
 static bool replace_target(Output *output)
 {
+    if (output->needs_copy && !copy_beside(output))
+        return false;
     const int fd = output->fd;
     /* The raw results may be deleted next, so the data must be on the disk before the name is. */
     if (fdatasync(fd) != 0 && errno != EINVAL)

@@ -11,6 +11,7 @@ typedef struct {
     char *target;     /* the regular file to replace, if any */
     char *beside;     /* the name that it has until then */
     bool is_linked;   /* whether that name exists yet */
+    bool needs_copy;  /* to get that name */
     bool is_stdout;
     int fd;
     int failure; /* the errno of the first write that failed */

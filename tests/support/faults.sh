@@ -140,6 +140,16 @@ test_a_limit_on_file_size() {
     sweep 'File too large' with_file_size 5000 1000000000
 }
 
+without_nameless_files() {
+    launch "${PRELOAD[@]}" NO_TMPFILE=1 prlimit "--fsize=$1"
+}
+
+test_a_file_system_such_as_nfs() {
+    if is_sanitized; then return; fi
+    prepare
+    sweep 'File too large' without_nameless_files 5000 1000000000
+}
+
 test_a_closed_pipe() {
     prepare
     for JOB in "${JOBS[@]}"; do

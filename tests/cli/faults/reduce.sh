@@ -23,4 +23,15 @@ make_inputs() {
     printf '%s\n' timeStamp,elapsed,label '2024-01-01 10:00:00,5,'{é,kept} >small.jtl
 }
 
+test_a_long_run_on_nfs_has_no_file_to_leave() {
+    if is_sanitized; then return; fi
+    prepare
+    echo old >out/result
+    chmod 640 out/result
+    # More than a pipe holds, so it has begun to read by the time of the listing.
+    { generate-jtl -n 20000 && ls -A out >listing; } | "${PRELOAD[@]}" NO_TMPFILE=1 ts-reduce -o out/result
+    assert_equal 'result 640' "$(<listing) $(stat -c %a out/result)"
+    generate-jtl -n 20000 | ts-reduce | cmp - out/result
+}
+
 run_tests "$@"

@@ -3,9 +3,11 @@
  *   FAIL_ALLOCATION=N   the Nth allocation fails
  *   CHANGE_AT_READ=N    before the Nth pread, the file CHANGE_FILE is set to CHANGE_SIZE bytes
  *
- * It then creates the file FAULT_MARK, so that a test knows whether the program got that far. */
+ * It then creates the file FAULT_MARK, so that a test knows whether the program got that far.
+ * With NO_TMPFILE=1, no file system has O_TMPFILE. */
 #include <errno.h>
 #include <fcntl.h>
+#include <stdarg.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -64,5 +66,19 @@ ssize_t pread(int fd, void *buffer, size_t size, off_t offset)
     if (path && is_due(&count, "CHANGE_AT_READ") && truncate(path, setting("CHANGE_SIZE")) != 0)
         abort();
     return syscall(SYS_pread64, fd, buffer, size, offset);
+}
+
+int open(const char *path, int flags, ...)
+{
+    const bool is_nameless = (flags & O_TMPFILE) == O_TMPFILE;
+    if (is_nameless && setting("NO_TMPFILE")) {
+        errno = EOPNOTSUPP;
+        return -1;
+    }
+    va_list arguments;
+    va_start(arguments, flags);
+    const mode_t mode = is_nameless || flags & O_CREAT ? va_arg(arguments, mode_t) : 0;
+    va_end(arguments);
+    return openat(AT_FDCWD, path, flags, mode);
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
