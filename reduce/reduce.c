@@ -9,7 +9,6 @@
 
 /* The rest of --memory is for the threads' own tables, and for merging at the end. */
 #define STORE_SHARE(settings) ((settings)->memory_limit / 2)
-#define POOL_SHARE(settings) ((settings)->memory_limit / 8 / (settings)->threads)
 
 typedef struct {
     const ReduceSettings *settings;
@@ -39,7 +38,7 @@ static void note_flush_error(void *context, const Error *error)
 static void read_all(Reduction *reduction, WindowStore *store)
 {
     LabelTable *labels = label_table_new();
-    RowPool *pool = row_pool_new(POOL_SHARE(reduction->settings));
+    RowPool *pool = row_pool_new(thread_memory_share(reduction->settings));
     uint64_t total_bytes;
     if (files_total_size(&reduction->files, &total_bytes))
         progress_start(&reduction->progress, total_bytes);

@@ -49,3 +49,9 @@ ReduceSettings reduce_settings_default(void);
 /* Checks what no single option can, and picks the kernels. */
 MUST_CHECK bool reduce_settings_finish(ReduceSettings *settings, Error *error);
 void reduce_settings_free(ReduceSettings *settings);
+
+/* Of --memory, what one thread's tallies may take, and as much again the rows that it sorts. */
+static inline uint64_t thread_memory_share(const ReduceSettings *settings)
+{
+    return settings->memory_limit / 8 / settings->threads;
+}

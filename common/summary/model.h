@@ -175,3 +175,8 @@ static inline int64_t window_start_of(int64_t instant_us, int64_t interval_us)
 {
     return instant_us - instant_us % interval_us;
 }
+
+static inline bool window_covers(int64_t start_us, int64_t interval_us, int64_t instant_us)
+{
+    return (uint64_t)instant_us - (uint64_t)start_us < (uint64_t)interval_us;
+}

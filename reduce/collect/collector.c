@@ -2,12 +2,14 @@
 
 #include <inttypes.h>
 
-/* Each limit is a base, and more for each label: thousands of labels need room for a window or
- * two of them, or every flush would hold a single sample a cell. */
-#define TALLY_MEMORY_BASE (2 * MIB)
+#include "reduce/collect/flush_rows.h"
+#include "reduce/collect/flush_tallies.h"
+
+#define TALLY_MEMORY (6 * MIB)
+
+/* The remembered texts get a base, and more for each label. */
 #define CACHE_MEMORY_BASE (4 * MIB)
-enum { TALLY_MEMORY_PER_LABEL = 384, CACHE_MEMORY_PER_LABEL = 2048 };
-#define TALLY_MEMORY_LIMIT (48 * MIB)
+#define CACHE_MEMORY_PER_LABEL (2 * KIB)
 #define CACHE_MEMORY_LIMIT (128 * MIB)
 
 /* Pooling begins below the first number of rows to a tally, and ends above the second. */
@@ -234,7 +236,7 @@ static bool exchange_chunk(Collector *collector, bool is_last, Error *error)
         row_pool_put_back_recent(collector->pool, &collector->haul,
                                  collector->settings->interval_us);
     collector->flusher.cells_made = 0;
-    const bool is_good = flush_haul(&collector->flusher, &collector->haul, error);
+    const bool is_good = flush_rows(&collector->flusher, &collector->haul, error);
     collector->has_small_cells =
         pool_haul_rows(&collector->haul) < LARGE_CELL_ROWS * collector->flusher.cells_made;
     row_pool_recycle(collector->pool, &collector->haul);
@@ -264,8 +266,7 @@ bool collector_flush(Collector *collector, Error *error)
 bool collector_tidy(Collector *collector, size_t rows, Error *error)
 {
     const size_t labels = label_table_count(collector->naming.labels);
-    const size_t tally_limit =
-        MIN(TALLY_MEMORY_BASE + labels * TALLY_MEMORY_PER_LABEL, TALLY_MEMORY_LIMIT);
+    const size_t tally_limit = MIN(TALLY_MEMORY, thread_memory_share(collector->settings));
     collector->cache_limit =
         MIN(CACHE_MEMORY_BASE + labels * CACHE_MEMORY_PER_LABEL, CACHE_MEMORY_LIMIT);
     const bool is_cache_full = naming_memory(&collector->naming) > collector->cache_limit;

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "reduce/collect/findings.h"
-#include "reduce/collect/flush.h"
+#include "reduce/collect/flusher.h"
 #include "reduce/collect/naming.h"
+#include "reduce/collect/pool.h"
 #include "reduce/collect/roster.h"
 
 /* So many that what is kept for each outgrows the CPU's nearer caches. */

@@ -75,11 +75,6 @@ uint32_t hash_window(int64_t window_start_us);
 /* It covers no instant. */
 #define NO_WINDOW ((WindowKey){.start_us = INT64_MIN})
 
-static inline bool window_covers(WindowKey window, int64_t start_us, int64_t interval_us)
-{
-    return (uint64_t)start_us - (uint64_t)window.start_us < (uint64_t)interval_us;
-}
-
 static inline WindowKey tally_window(const Tally *tally)
 {
     return (WindowKey){tally->window_start_us, tally->window_hash};

@@ -107,7 +107,7 @@ static ALWAYS_INLINE size_t count_routed(RowReader *reader, size_t row, size_t e
         const uint64_t time_us = sample_time(metric, elapsed_us, values[measured * stride]);
         Tally *tally = is_pooling ? NULL : route->series->recent;
         window = is_pooling ? window : tally_window(tally);
-        if (UNLIKELY(!window_covers(window, span.first_start_us, interval_us))) {
+        if (UNLIKELY(!window_covers(window.start_us, interval_us, span.first_start_us))) {
             if (!start_is_in_range(span.first_start_us))
                 break;
             window.start_us = window_start_of(span.first_start_us, interval_us);
