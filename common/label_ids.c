@@ -12,14 +12,30 @@ enum {
     TOKEN_CHANGES = 6,
 };
 
+enum { DIGIT = 1, HEX_LETTER = 2, OTHER_LETTER = 4, JOINT = 8 };
+
+/* The joints are hyphens for the sake of UUIDs, and % for escapes. */
+static const uint8_t classes[256] = {['0' ... '9'] = DIGIT,
+                                     ['a' ... 'f'] = HEX_LETTER,
+                                     ['A' ... 'F'] = HEX_LETTER,
+                                     ['g' ... 'z'] = OTHER_LETTER,
+                                     ['G' ... 'Z'] = OTHER_LETTER,
+                                     ['-'] = JOINT,
+                                     ['%'] = JOINT};
+
 static bool is_hex(char byte)
 {
-    return is_digit(byte) || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'f');
+    return classes[(uint8_t)byte] & (DIGIT | HEX_LETTER);
 }
 
 static bool is_word_byte(char byte)
 {
-    return is_digit(byte) || is_letter(byte);
+    return classes[(uint8_t)byte] & (DIGIT | HEX_LETTER | OTHER_LETTER);
+}
+
+static bool is_in_candidate(char byte)
+{
+    return classes[(uint8_t)byte];
 }
 
 static ALWAYS_INLINE bool has_at(Text text, size_t index, bool (*test)(char))
@@ -112,43 +128,72 @@ static bool measure_piece(Text text, size_t at, bool starts_word, bool keeps_sho
     return is_id(number, starts_word && !has_at(rest, number.size, is_letter), keeps_short);
 }
 
-/* Hyphens are for the sake of UUIDs, and % for escapes. */
-static bool is_in_candidate(char byte)
+static size_t next_digit(Text text, size_t at)
 {
-    return is_word_byte(byte) || byte == '-' || byte == '%';
-}
-
-/* Every id has a digit, so what precedes the next one's word needs no closer look. */
-static size_t next_candidate(Text text, size_t from)
-{
-    size_t at = from;
-    while (at + WORD_SIZE <= text.size && !word_digits(word_load(text.data + at)))
-        at += WORD_SIZE;
+    for (; at + WORD_SIZE <= text.size; at += WORD_SIZE) {
+        const uint64_t digits = word_digits(word_load(text.data + at));
+        if (digits)
+            return at + word_first(digits);
+    }
     while (at < text.size && !is_digit(text.data[at]))
         at++;
-    if (at == text.size)
-        return at;
-    while (at > from && is_in_candidate(text.data[at - 1]))
-        at--;
     return at;
 }
 
+/* Whether nothing at `at` could carry on a word or a number. */
+static bool is_clean_end(Text text, size_t at)
+{
+    return at == text.size ||
+           (!is_in_candidate(text.data[at]) && text.data[at] != '.' && text.data[at] != ',');
+}
+
+typedef struct {
+    Buffer *out;
+    Text text;
+    size_t copied;
+} Rewriting;
+
+static ALWAYS_INLINE void replace(Rewriting *rewriting, size_t start, size_t end)
+{
+    buffer_append(rewriting->out, text_after(text_head(rewriting->text, start), rewriting->copied));
+    buffer_append(rewriting->out, PLACEHOLDER);
+    rewriting->copied = end;
+}
+
+/* Goes through the candidate that starts at `at`, and returns its end. */
+static __attribute__((noinline)) size_t replace_pieces(Rewriting *rewriting, size_t at,
+                                                       bool keeps_short)
+{
+    const Text text = rewriting->text;
+    bool starts_word = true;
+    do {
+        size_t size;
+        if (measure_piece(text, at, starts_word, keeps_short, &size))
+            replace(rewriting, at, at + size);
+        starts_word = !is_word_byte(text.data[at]);
+        at += size;
+    } while (has_at(text, at, is_in_candidate));
+    return at;
+}
+
+/* Every id has a digit, so only the words around digits need a look. The usual ones, a bare number
+ * or a short name that ends in one, need no close one. */
 static void replace_ids(Buffer *out, Text text, bool keeps_short)
 {
-    size_t copied = 0;
-    for (size_t at = 0, size; (at = next_candidate(text, at)) < text.size;) {
-        bool starts_word = true;
-        do {
-            if (measure_piece(text, at, starts_word, keeps_short, &size)) {
-                buffer_append(out, text_after(text_head(text, at), copied));
-                buffer_append(out, PLACEHOLDER);
-                copied = at + size;
-            }
-            starts_word = !is_word_byte(text.data[at]);
-            at += size;
-        } while (at < text.size && is_in_candidate(text.data[at]));
+    Rewriting rewriting = {out, text, 0};
+    for (size_t at = 0, digit; (digit = next_digit(text, at)) < text.size;) {
+        const size_t digits = span(text, digit, is_digit), end = digit + digits;
+        size_t start = digit;
+        unsigned before = 0;
+        for (; start > at && is_in_candidate(text.data[start - 1]); start--)
+            before |= classes[(uint8_t)text.data[start - 1]];
+        const bool is_usual = is_clean_end(text, end) && !(before & JOINT) &&
+                              (start == digit || end - start < HEX_ID_SIZE);
+        if (is_usual && is_id((Number){.digits = digits}, start == digit, keeps_short))
+            replace(&rewriting, digit, end);
+        at = is_usual ? end : replace_pieces(&rewriting, start, keeps_short);
     }
-    buffer_append(out, text_after(text, copied));
+    buffer_append(out, text_after(text, rewriting.copied));
 }
 
 void label_collapse_ids(Buffer *out, Text label)

@@ -67,15 +67,19 @@ bool text_to_uint(Text text, uint64_t *value)
 bool text_to_scaled(Text text, uint64_t scale, uint64_t *value)
 {
     uint64_t whole = 0;
-    if (text_to_uint(text, &whole))
-        return !__builtin_mul_overflow(whole, scale, value);
-    Text whole_digits = {0};
-    if (!text_split(&text, '.', &whole_digits) || whole_digits.size + text.size == 0 ||
-        (whole_digits.size && !text_to_uint(whole_digits, &whole)))
+    size_t point = 0;
+    for (; point < text.size && is_digit(text.data[point]); point++) {
+        if (__builtin_mul_overflow(whole, 10, &whole) ||
+            __builtin_add_overflow(whole, (uint64_t)(text.data[point] - '0'), &whole))
+            return false;
+    }
+    if (point == text.size)
+        return point && !__builtin_mul_overflow(whole, scale, value);
+    if (text.data[point] != '.' || text.size == 1)
         return false;
     /* From the last digit up, in halves, so that any number of decimals rounds exactly. */
     uint64_t halves = 0;
-    for (size_t i = text.size; i-- > 0;) {
+    for (size_t i = text.size; --i > point;) {
         if (!is_digit(text.data[i]))
             return false;
         halves = (halves + 2 * scale * (uint64_t)(text.data[i] - '0')) / 10;

@@ -41,7 +41,7 @@ static inline int text_compare(Text a, Text b)
 
 static inline bool text_equal(Text a, Text b)
 {
-    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+    return a.size == b.size && (b.size == 0 || memcmp(a.data, b.data, b.size) == 0);
 }
 
 static inline bool text_is(Text text, const char *string)
@@ -51,7 +51,8 @@ static inline bool text_is(Text text, const char *string)
 
 static inline bool text_starts_with(Text text, Text prefix)
 {
-    return text_equal(text_head(text, prefix.size), prefix);
+    return text.size >= prefix.size &&
+           (prefix.size == 0 || memcmp(text.data, prefix.data, prefix.size) == 0);
 }
 
 static inline bool is_digit(char byte)

@@ -22,6 +22,12 @@ static void fail_with(Engine *engine, ExitStatus status, const char *message)
     engine_fail(engine, &error);
 }
 
+static void heed_signals(Engine *engine)
+{
+    if (!engine->is_stopping && (interrupt_requested() || termination_requested()))
+        fail_with(engine, STATUS_INTERRUPTED, "interrupted; the results are incomplete");
+}
+
 static uint32_t active_users(const Feed *feed, int64_t time_ns)
 {
     const GeneratorKind *kind = feed->settings->kind;
@@ -205,13 +211,19 @@ static int64_t send_generated(Engine *engine, int64_t now_ns)
 {
     if (now_ns < engine->quiet_until_ns && !engine->is_stopping)
         return engine->quiet_until_ns;
-    int64_t next_due_ns = NEVER;
+    int64_t next_due_ns = NEVER, give_up_ns = NEVER;
     bool is_starved = false, heeds_results = engine->has_users;
     for (uint32_t i = 0; i < engine->plan->generators.count && !engine->is_stopping; i++) {
         const int64_t due_ns = send_from(engine, i, now_ns);
         const Supply *supply = &engine->feeds[i].supply;
         next_due_ns = MIN(next_due_ns, due_ns);
         heeds_results |= due_ns == NEVER;
+        if (UNLIKELY(supply->is_starved)) {
+            const int64_t until_ns = feed_await_trace(&engine->feeds[i], now_ns);
+            give_up_ns = MIN(give_up_ns, until_ns);
+            /* In a simulation, a signal is what has ended the wait. */
+            heed_signals(engine);
+        }
         is_starved |= supply->is_starved;
         if (supply->has_ended && supply_failure(supply))
             engine_fail(engine, supply_failure(supply));
@@ -221,13 +233,12 @@ static int64_t send_generated(Engine *engine, int64_t now_ns)
     /* Waking a little after the lead allows lets requests go in batches. */
     const int64_t wake_ns = next_due_ns == NEVER ? NEVER : next_due_ns - engine->lead_ns / 4 * 3;
     engine->quiet_until_ns = heeds_results ? INT64_MIN : wake_ns;
-    return wake_ns;
+    return MIN(wake_ns, give_up_ns);
 }
 
 int64_t engine_advance(Engine *engine, int64_t now_ns)
 {
-    if (!engine->is_stopping && (interrupt_requested() || termination_requested()))
-        fail_with(engine, STATUS_INTERRUPTED, "interrupted; the results are incomplete");
+    heed_signals(engine);
     if (!engine->is_stopping && sink_has_failed(engine->recorder.sink))
         fail_with(engine, STATUS_FAILED, "cannot write the results");
     send_released(engine, now_ns);

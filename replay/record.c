@@ -7,7 +7,7 @@ static size_t padded(size_t size)
     return (size + FRAME_ALIGNMENT - 1) & ~(size_t)(FRAME_ALIGNMENT - 1);
 }
 
-/* Most texts are a word or two, for which a call costs more than the copy. */
+/* Most texts are a word or two, for which a call costs more than the copy. None is empty. */
 static ALWAYS_INLINE char *copy_text(char *at, Text text)
 {
     if (text.size >= 4 && text.size <= 16) {
@@ -16,6 +16,12 @@ static ALWAYS_INLINE char *copy_text(char *at, Text text)
         memcpy(at + middle, text.data + middle, 4);
         memcpy(at + late, text.data + late, 4);
         memcpy(at + last, text.data + last, 4);
+        return at + text.size;
+    }
+    if (text.size < 4) {
+        at[0] = text.data[0];
+        at[text.size / 2] = text.data[text.size / 2];
+        at[text.size - 1] = text.data[text.size - 1];
         return at + text.size;
     }
     return mempcpy(at, text.data, text.size);
@@ -46,7 +52,8 @@ static uint64_t user_key(Text user)
     uint64_t number;
     if (!user.size)
         return 0;
-    return text_to_uint(user, &number) && number ? number : text_hash(user);
+    return is_digit(user.data[0]) && text_to_uint(user, &number) && number ? number
+                                                                           : text_hash(user);
 }
 
 RequestRecord *request_record_append(Buffer *out, const Request *request)

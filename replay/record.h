@@ -127,6 +127,11 @@ void message_append(Buffer *out, FrameType type, int64_t first, int64_t second, 
 
 void request_record_view(const RequestRecord *record, Request *request);
 
+static inline RequestRecord *request_record_at(const Buffer *records, size_t offset)
+{
+    return (void *)(records->data + offset);
+}
+
 static inline Text request_record_text(const RequestRecord *record, RequestText which)
 {
     const char *at = (const char *)(record + 1);

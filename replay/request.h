@@ -53,12 +53,15 @@ typedef struct {
 } Request;
 
 /* Whether it needs --allow-writes. */
+static inline bool is_write(Operation operation, Text method)
+{
+    return operation > OPERATION_READ || (method.size && !text_is(method, "GET") &&
+                                          !text_is(method, "HEAD") && !text_is(method, "OPTIONS"));
+}
+
 static inline bool request_is_write(const Request *request)
 {
-    const Text method = request->method;
-    return request->operation > OPERATION_READ ||
-           (method.size && !text_is(method, "GET") && !text_is(method, "HEAD") &&
-            !text_is(method, "OPTIONS"));
+    return is_write(request->operation, request->method);
 }
 
 static inline size_t request_text_size(const Request *request)

@@ -77,6 +77,12 @@ void handoff_close(Handoff *handoff)
     pthread_mutex_unlock(&handoff->lock);
 }
 
+bool handoff_is_closed(Handoff *handoff)
+{
+    pthread_mutex_lock(&handoff->lock);
+    return give_up(handoff) == HANDOFF_CLOSED;
+}
+
 void handoff_free(Handoff *handoff)
 {
     for (size_t i = 0; i < HANDOFF_DEPTH; i++)

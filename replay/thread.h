@@ -27,4 +27,5 @@ HandoffStatus handoff_put(Handoff *handoff, Buffer *block, bool may_wait);
 HandoffStatus handoff_take(Handoff *handoff, Buffer *block, bool may_wait);
 /* From either side. */
 void handoff_close(Handoff *handoff);
+bool handoff_is_closed(Handoff *handoff);
 void handoff_free(Handoff *handoff);

@@ -1,5 +1,7 @@
 #include "common/csv/row.h"
 
+#include <inttypes.h>
+
 enum { TITLE_LINE_LIMIT = 50 };
 
 size_t csv_count_filled(const Text *fields, size_t count)
@@ -38,6 +40,12 @@ void csv_take_row(CsvShape shape, Text text, bool is_last, CsvRow *row)
         row->kind = CSV_ROW_BLANK;
     for (size_t i = row->record.field_count; row->kind == CSV_ROW_WHOLE && i < shape.columns; i++)
         row->fields[i] = TEXT("");
+}
+
+bool csv_refuse_long_row(const char *name, uint64_t line, Error *error)
+{
+    return error_set(error, "%s:%" PRIu64 ": this row is longer than the limit of %zu MB", name,
+                     line, CSV_RECORD_LIMIT / MIB);
 }
 
 uint64_t csv_count_lines(CsvDialect dialect, Text text)

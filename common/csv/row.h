@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/csv/record.h"
+#include "common/error.h"
 
 #define CSV_DELIMITERS ",\t;|"
 
@@ -29,6 +30,8 @@ typedef struct {
 
 /* Takes the row at the start of `text`, which must not be empty. */
 void csv_take_row(CsvShape shape, Text text, bool is_last, CsvRow *row);
+/* The error for CSV_ROW_TOO_LONG. */
+bool csv_refuse_long_row(const char *name, uint64_t line, Error *error);
 
 /* The number of raw fields, less the empty ones at the end. */
 size_t csv_count_filled(const Text *fields, size_t count);

@@ -84,8 +84,28 @@ static size_t take_whole(Text *rest, uint64_t *whole)
     return size + 3 * group_count;
 }
 
+/* What nearly all files have: 13 digits of milliseconds, or the same with a point after ten. */
+static bool read_usual(Text text, TimeUnit unit, int64_t *time_us)
+{
+    const bool has_point = text.size == 14 && text.data[10] == '.';
+    if ((text.size != 13 && !has_point) || text.data[0] == '0' ||
+        (unit != TIME_UNIT_BY_SIZE && unit != (has_point ? TIME_UNIT_S : TIME_UNIT_MS)))
+        return false;
+    /* The first eight digits, and then the other five. */
+    const uint64_t first = word_load(text.data);
+    const uint64_t second = (word_load(text.data + 2) >> 48) |
+                            (word_load(text.data + text.size - WORD_SIZE) >> 40 << 16);
+    if (word_digit_count(first) != WORD_SIZE || word_digit_count(second) != 5)
+        return false;
+    *time_us = ((int64_t)word_to_number(first, WORD_SIZE) * 100000 + word_to_number(second, 5)) *
+               US_PER_MS;
+    return true;
+}
+
 TimestampStatus epoch_read(Text text, TimeUnit unit, int64_t *time_us)
 {
+    if (read_usual(text, unit, time_us))
+        return TIMESTAMP_OK;
     uint64_t whole;
     const size_t digit_count = take_whole(&text, &whole);
     const Text decimals =

@@ -5,7 +5,6 @@
 
 #include <inttypes.h>
 
-#include "common/csv/reader.h"
 #include "reduce/csv/rows.h"
 #include "reduce/threads/relay.h"
 

@@ -3,6 +3,8 @@
 /* What may be outstanding beyond a request for each slot. */
 enum { QUEUE_LIMIT = 16384 };
 #define QUEUE_BYTE_LIMIT (8 * MIB)
+/* Longer than a reader keeps back what a pipe has delivered. */
+#define STALL_NS (500 * NS_PER_MS)
 
 bool feed_open(Feed *feed, const FeedSettings *settings, bool is_simulated, Error *error)
 {
@@ -44,6 +46,22 @@ int64_t feed_next_due_ns(Feed *feed, int64_t now_ns)
     const int64_t due_ns =
         feed->settings->kind->next_due_ns(feed->generator, upcoming, now_ns - feed->origin_ns);
     return due_ns < feed->duration_ns ? feed->origin_ns + due_ns : NEVER;
+}
+
+int64_t feed_await_trace(Feed *feed, int64_t now_ns)
+{
+    if (!feed->supply.is_piped || feed->duration_ns == NEVER)
+        return NEVER;
+    if (feed->left_when_starved != feed->requests_left)
+        feed->starved_since_ns = now_ns;
+    feed->left_when_starved = feed->requests_left;
+    const int64_t end_ns =
+        MAX(feed->origin_ns + feed->duration_ns, feed->starved_since_ns + STALL_NS);
+    if (now_ns < end_ns)
+        return end_ns;
+    feed->requests_left = 0;
+    feed->supply.is_starved = false;
+    return NEVER;
 }
 
 Ticket *feed_take(Feed *feed, Tickets *tickets, int64_t due_ns)

@@ -29,6 +29,8 @@ typedef struct {
     int64_t origin_ns;
     int64_t duration_ns;
     uint64_t requests_left;
+    uint64_t left_when_starved; /* `requests_left`, when the supply was last found starved */
+    int64_t starved_since_ns;
     size_t outstanding, outstanding_bytes;
 } Feed;
 
@@ -38,6 +40,9 @@ MUST_CHECK bool feed_open(Feed *feed, const FeedSettings *settings, bool is_simu
 void feed_start(Feed *feed, Outlet *outlet, int64_t origin_ns, uint64_t seed);
 /* NEVER if it has ended, or must first have a result or more of its trace. */
 int64_t feed_next_due_ns(Feed *feed, int64_t now_ns);
+/* For a feed whose supply is starved: ends it if that is a pipe which has stalled past --duration.
+ * Returns when to be asked again, or NEVER. */
+int64_t feed_await_trace(Feed *feed, int64_t now_ns);
 /* The request that feed_next_due_ns has just announced. */
 Ticket *feed_take(Feed *feed, Tickets *tickets, int64_t due_ns);
 /* Whether a request just taken is to be sent. If not, feed_acknowledge returns it later. */

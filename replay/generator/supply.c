@@ -3,14 +3,17 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+#include "common/interrupt.h"
+#include "replay/termination.h"
 #include "replay/thread.h"
 
 #define BLOCK_SIZE (128 * KIB)
 #define STOP_PATIENCE_NS (500 * NS_PER_MS)
+enum { SIGNAL_PATIENCE_MS = 100 };
 
 typedef enum { READER_RUNNING, READER_JOINED, READER_LEFT_BEHIND } ReaderState;
 
-struct ReadAhead {
+struct TraceThread {
     Trace *trace;
     pthread_t thread;
     ReaderState state;
@@ -21,33 +24,22 @@ struct ReadAhead {
     Error error;
 };
 
-/* False at the end, and after a failure. */
-static bool fill_block(ReadAhead *reader, Buffer *block)
-{
-    while (block->size < BLOCK_SIZE) {
-        const Request *request;
-        reader->has_failed = !trace_next(reader->trace, &request, &reader->error);
-        if (reader->has_failed || !request)
-            return false;
-        /* The block was last read on another core. */
-        __builtin_prefetch(buffer_reserve(block, KIB) + KIB / 2, 1);
-        request_record_append(block, request);
-    }
-    return true;
-}
-
 static void *read_ahead(void *argument)
 {
-    ReadAhead *reader = argument;
+    TraceThread *reader = argument;
     Buffer block = {0};
     for (bool has_more = true; has_more;) {
-        has_more = fill_block(reader, &block);
+        reader->has_failed = !trace_read(reader->trace, &block, BLOCK_SIZE, &reader->error);
+        has_more = !reader->has_failed && !trace_has_ended(reader->trace);
         const TraceSkips skips = trace_skips(reader->trace);
         reader->filtered = skips.filtered;
         reader->malformed = skips.malformed;
-        if (block.size && handoff_put(&reader->handoff, &block, true) == HANDOFF_CLOSED)
-            break;
-        bell_ring(reader->bell);
+        if (!block.size)
+            has_more &= !handoff_is_closed(&reader->handoff);
+        else if (handoff_put(&reader->handoff, &block, true) == HANDOFF_CLOSED)
+            has_more = false;
+        else
+            bell_ring(reader->bell);
     }
     buffer_free(&block);
     handoff_close(&reader->handoff);
@@ -57,11 +49,13 @@ static void *read_ahead(void *argument)
 
 static bool start_reader(Supply *supply, const TraceSettings *trace, Error *error)
 {
-    ReadAhead *reader = supply->reader = NEW(ReadAhead);
+    TraceThread *reader = supply->reader = NEW(TraceThread);
     reader->state = READER_JOINED;
     handoff_init(&reader->handoff);
-    if (!bell_open(&reader->bell, error) || !trace_open(&reader->trace, trace, error) ||
-        !thread_start(&reader->thread, read_ahead, reader, error))
+    if (!bell_open(&reader->bell, error) || !trace_open(&reader->trace, trace, error))
+        return false;
+    supply->is_piped = trace_is_piped(reader->trace);
+    if (!thread_start(&reader->thread, read_ahead, reader, error))
         return false;
     reader->state = READER_RUNNING;
     return true;
@@ -82,21 +76,34 @@ bool supply_open(Supply *supply, const TraceSettings *trace, bool may_wait, Erro
     return true;
 }
 
+static void take_block(Supply *supply)
+{
+    if (supply->is_starved)
+        bell_silence(supply->reader->bell);
+    const HandoffStatus status = handoff_take(&supply->reader->handoff, &supply->block, false);
+    supply->is_starved = status == HANDOFF_WOULD_WAIT;
+    supply->has_ended = status == HANDOFF_CLOSED;
+}
+
+/* False if the run is to stop instead. A signal may come just before the wait, which so is short.
+ */
+static bool await_reader(const Supply *supply)
+{
+    poll(&(struct pollfd){.fd = supply->reader->bell, .events = POLLIN}, 1, SIGNAL_PATIENCE_MS);
+    return !interrupt_requested() && !termination_requested();
+}
+
 const RequestRecord *supply_refill(Supply *supply)
 {
-    ReadAhead *reader = supply->reader;
     if (supply->has_ended)
         return NULL;
     supply->taken = 0;
-    if (reader) {
-        if (supply->is_starved)
-            bell_silence(reader->bell);
-        const HandoffStatus status =
-            handoff_take(&reader->handoff, &supply->block, supply->may_wait);
-        supply->is_starved = status == HANDOFF_WOULD_WAIT;
-        supply->has_ended = status == HANDOFF_CLOSED;
+    if (supply->reader) {
+        do
+            take_block(supply);
+        while (supply->is_starved && supply->may_wait && await_reader(supply));
     }
-    return supply->block.size ? (const RequestRecord *)supply->block.data : NULL;
+    return supply->block.size ? request_record_at(&supply->block, 0) : NULL;
 }
 
 void supply_watch(const Supply *supply, Poller *poller)
@@ -112,7 +119,7 @@ const Error *supply_failure(const Supply *supply)
 
 TraceSkips supply_stop(Supply *supply)
 {
-    ReadAhead *reader = supply->reader;
+    TraceThread *reader = supply->reader;
     if (!reader)
         return (TraceSkips){0};
     if (reader->state == READER_RUNNING) {
@@ -137,7 +144,7 @@ void supply_print_notes(const Supply *supply)
 
 void supply_close(Supply *supply)
 {
-    ReadAhead *reader = supply->reader;
+    TraceThread *reader = supply->reader;
     supply_stop(supply);
     if (reader && reader->state == READER_JOINED) {
         if (reader->trace)

@@ -6,19 +6,21 @@
 #include "replay/record.h"
 #include "replay/trace/trace.h"
 
-typedef struct ReadAhead ReadAhead;
+typedef struct TraceThread TraceThread;
 
 typedef struct {
-    ReadAhead *reader; /* null without a trace */
-    Buffer block;      /* of request records */
+    TraceThread *reader; /* null without a trace */
+    Buffer block;        /* of request records */
     size_t taken;
     bool may_wait;
+    bool is_piped;
     bool is_starved; /* the last peek found the reader behind */
     bool has_ended;
 } Supply;
 
 /* Waits for the first request. `trace` may be null; if not, it must last as long as the process,
- * since a reader that is stuck in a pipe is left behind. With `may_wait` it is never starved. */
+ * since a reader that is stuck in a pipe is left behind. With `may_wait`, only a signal that
+ * ends the run leaves it starved. */
 MUST_CHECK bool supply_open(Supply *supply, const TraceSettings *trace, bool may_wait,
                             Error *error);
 

@@ -72,6 +72,7 @@ bool feed_settings_build(FeedSettings *feed, const Section *section, const FeedC
     feed->trace.seed = context->seed;
     feed->trace.speed = kind->trace_speed ? kind->trace_speed(feed->settings) : 0;
     feed->trace.duration_us = feed->duration_us;
+    feed->trace.is_live = !context->is_simulated;
     feed->trace.has_effects = context->has_effects;
     return set_end(feed, context->is_simulated, error);
 }

@@ -13,19 +13,35 @@ typedef struct {
     uint64_t in_second, peak;
 } Survey;
 
-static void add(Survey *survey, const Request *request)
+static void add(Survey *survey, const RequestRecord *request)
 {
-    const double time_ns = (double)request->time_ns;
+    const double time_ns = (double)request->due_ns;
     survey->requests++;
-    survey->writes += request_is_write(request);
-    survey->longest_gap_ns = MAX(survey->longest_gap_ns, request->time_ns - survey->last_ns);
-    survey->last_ns = request->time_ns;
+    survey->writes += is_write(request->operation, request_record_text(request, REQUEST_METHOD));
+    survey->longest_gap_ns = MAX(survey->longest_gap_ns, request->due_ns - survey->last_ns);
+    survey->last_ns = request->due_ns;
     if (time_ns >= survey->second_end_ns) {
         survey->second_end_ns = (floor(time_ns / survey->second_ns) + 1) * survey->second_ns;
         survey->in_second = 0;
     }
     survey->in_second++;
     survey->peak = MAX(survey->peak, survey->in_second);
+}
+
+static bool survey_trace(Survey *survey, Trace *trace, uint64_t request_limit, Error *error)
+{
+    /* One at a time up to a limit, so that what is skipped beyond it is not counted. */
+    const size_t size = request_limit ? 1 : 16 * KIB;
+    Buffer block = {0};
+    bool is_read = true;
+    while (is_read && !trace_has_ended(trace) &&
+           !(request_limit && survey->requests == request_limit)) {
+        is_read = trace_read(trace, &block, size, error);
+        for (size_t at = 0; at < block.size; at += request_record_at(&block, at)->frame.size)
+            add(survey, request_record_at(&block, at));
+    }
+    buffer_free(&block);
+    return is_read;
 }
 
 static void print_span(FILE *out, const char *name, double seconds)
@@ -72,6 +88,7 @@ bool trace_dry_run(const TraceSettings *given, uint64_t request_limit, FILE *out
     TraceSettings settings = *given;
     settings.should_repeat = false;
     settings.is_dry_run = true;
+    settings.is_live = false;
     if (settings.loops == LOOP_FOREVER && !request_limit &&
         !(settings.duration_us && settings.speed > 0))
         settings.loops = 1;
@@ -80,13 +97,7 @@ bool trace_dry_run(const TraceSettings *given, uint64_t request_limit, FILE *out
     if (!trace_open(&trace, &settings, error))
         return false;
     Survey survey = {.second_ns = (settings.speed > 0 ? settings.speed : 1) * NS_PER_S};
-    const Request *request;
-    bool is_read;
-    while ((is_read = trace_next(trace, &request, error)) && request) {
-        add(&survey, request);
-        if (survey.requests == request_limit)
-            break;
-    }
+    const bool is_read = survey_trace(&survey, trace, request_limit, error);
     const bool would_go_on = given->loops ? given->loops != settings.loops : given->should_repeat;
     if (is_read && would_go_on && survey.requests != request_limit)
         fputs("these figures are for one pass, which this run would repeat until its end\n", out);

@@ -60,27 +60,32 @@ bool file_reader_next_trace(FileReader *reader, const Tally *tally, Error *error
     return false;
 }
 
-bool file_reader_next_entry(FileReader *reader, Tally *tally, bool *has_entry, Error *error)
+/* In pieces: a compiler would clear this much with `rep stos`, which is slow to start. */
+static ALWAYS_INLINE void clear_entry(TraceEntry *entry)
 {
-    /* Copying is faster than the `rep stos` that a compiler clears this much with. */
-    static const TraceEntry empty;
-    const TraceEntry *volatile const blank = &empty;
+    enum { PIECE = 64 };
+#pragma GCC unroll 8
+    for (size_t at = 0; at < sizeof *entry; at += PIECE)
+        memset((char *)entry + at, 0, MIN(sizeof *entry - at, (size_t)PIECE));
+}
+
+TraceStep file_reader_next_entry(FileReader *reader, Tally *tally, Error *error)
+{
     TraceEntry *entry = &reader->entry;
     for (;;) {
-        *entry = *blank;
+        clear_entry(entry);
         TraceStep step = reader->format->next(reader->state, entry, error);
         if (step == TRACE_ENTRY)
             step = screen_entry(&reader->screen, entry, tally, error);
-        *has_entry = step == TRACE_ENTRY;
-        if (step == TRACE_END || (step == TRACE_ENTRY && entry->fate == KEPT))
-            return true;
-        if (step == TRACE_FAILED)
-            return entry->line &&
-                   error_prefix(error, "%s:%" PRIu64 ": ", input_name(reader->input), entry->line);
-        if (step == TRACE_MALFORMED)
-            tally_malformed(tally, input_name(reader->input), entry->line, error->message);
-        else
+        if (step == TRACE_ENTRY && entry->fate != KEPT) {
             tally->counts[entry->fate]++;
+        } else if (step == TRACE_MALFORMED) {
+            tally_malformed(tally, input_name(reader->input), entry->line, error->message);
+        } else {
+            if (step == TRACE_FAILED && entry->line)
+                error_prefix(error, "%s:%" PRIu64 ": ", input_name(reader->input), entry->line);
+            return step;
+        }
     }
 }
 

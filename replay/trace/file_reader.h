@@ -19,9 +19,9 @@ MUST_CHECK bool file_reader_open(FileReader *reader, const InputFile *file,
                                  const TraceSettings *settings, Error *error);
 /* Moves `input` to the next trace. Members that are none are passed over and named. */
 MUST_CHECK bool file_reader_next_trace(FileReader *reader, const Tally *tally, Error *error);
-/* Reads the current trace's next request into `entry`, and counts what it skips on the way. */
-MUST_CHECK bool file_reader_next_entry(FileReader *reader, Tally *tally, bool *has_entry,
-                                       Error *error);
+/* Reads the current trace's next request into `entry`, and counts what it skips on the way, so it
+ * never returns TRACE_MALFORMED. */
+TraceStep file_reader_next_entry(FileReader *reader, Tally *tally, Error *error);
 /* Safe on a zeroed or closed reader. */
 void file_reader_close(FileReader *reader);
 

@@ -27,11 +27,16 @@ typedef struct {
 typedef enum {
     TRACE_ENTRY,
     TRACE_MALFORMED, /* the entry has its line, and the error has the cause */
+    TRACE_PAUSE,     /* a pipe has no more for now; ask again */
     TRACE_END,
     TRACE_FAILED, /* if the entry has a line, the error has only the cause */
 } TraceStep;
 
 #define TRACE_HEAD_SIZE (64 * KIB)
+/* The longest that a format waits for a pipe without a TRACE_PAUSE. */
+enum { PIPE_PATIENCE_MS = 50 };
+/* A live run waits no longer for a pipe to fill a head, or the window that sorts. */
+#define SLOW_PIPE_NS (200 * NS_PER_MS)
 
 typedef struct {
     Text bytes;
@@ -41,6 +46,7 @@ typedef struct {
 typedef struct {
     size_t state_size;
     bool is_nearly_ordered; /* so that a small window sorts it */
+    bool can_be_followed;   /* its first lines tell it, and `next` pauses with a pipe */
     /* May fill in the zeroed `state`, but must not allocate. */
     bool (*recognise)(void *state, TraceHead head, const TraceSettings *settings);
     bool (*open)(void *state, Input *input, Error *error);
@@ -73,5 +79,13 @@ void trace_entry_move_to_start(TraceEntry *entry, int64_t elapsed_ns);
 bool trace_parse_span(Text number, int64_t unit_ns, int64_t *span_ns);
 /* Parses a number of at most INT64_MAX. It may end in ".0", as a data frame writes it. */
 bool trace_parse_whole(Text number, uint64_t *value);
+
 /* 0 unless it is an HTTP status. */
-uint16_t trace_parse_status(Text code);
+static inline uint16_t trace_parse_status(Text code)
+{
+    const char *digits = code.data;
+    if (code.size != 3 || digits[0] < '1' || digits[0] > '5' || !is_digit(digits[1]) ||
+        !is_digit(digits[2]))
+        return 0;
+    return (uint16_t)(100 * (digits[0] - '0') + 10 * (digits[1] - '0') + digits[2] - '0');
+}

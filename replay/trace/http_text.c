@@ -2,7 +2,7 @@
 
 #include <fnmatch.h>
 
-#include "common/word.h"
+#include "replay/trace/short_text.h"
 
 enum { METHOD_LIMIT = 24, HEADER_NAME_LIMIT = 256 };
 
@@ -24,13 +24,25 @@ bool http_append_method(Buffer *out, Text method)
 }
 
 /* The size of a URL's scheme or host, which `stop` may end as well. */
-static size_t part_size(Text text, char stop)
+static ALWAYS_INLINE size_t part_size(Text text, char stop)
 {
     size_t size = 0;
+    for (; size + WORD_SIZE <= text.size; size += WORD_SIZE) {
+        const uint64_t word = word_load(text.data + size);
+        const uint64_t ends = word_equal(word, stop) | word_equal(word, '/') |
+                              word_equal(word, '?') | word_equal(word, '#');
+        if (ends)
+            return size + word_first(ends);
+    }
     while (size < text.size && text.data[size] != stop && text.data[size] != '/' &&
            text.data[size] != '?' && text.data[size] != '#')
         size++;
     return size;
+}
+
+static bool is_web_scheme(Text scheme)
+{
+    return text_is_any_case(scheme, "https") || text_is_any_case(scheme, "http");
 }
 
 bool http_split_url(Text *path, Text *host)
@@ -43,36 +55,21 @@ bool http_split_url(Text *path, Text *host)
         return !text_starts_with(rest, TEXT(":")) ||
                !(text_is(scheme, "data") || text_is(scheme, "blob") || text_is(scheme, "about") ||
                  text_is(scheme, "file"));
-    if (!text_is_any_case(scheme, "http") && !text_is_any_case(scheme, "https"))
+    if (!text_is(scheme, "https") && !text_is(scheme, "http") && !is_web_scheme(scheme))
         return false;
     rest = text_after(rest, strlen("://"));
     *host = text_head(rest, part_size(rest, '/'));
     rest = text_after(rest, host->size);
-    text_split(&rest, '#', path);
+    *path = text_head(rest, short_text_find(rest, '#'));
     if (path->size == 0)
         *path = TEXT("/");
     return true;
-}
-
-/* Whether it is at least a word long, and all ASCII from `least` to the tilde. */
-static bool is_plain(Text text, uint8_t least)
-{
-    uint64_t plain = text.size >= WORD_SIZE ? EVERY_BYTE(0x80) : 0;
-    for (size_t i = 0; text.size >= WORD_SIZE && i < text.size; i += WORD_SIZE) {
-        const uint64_t word = word_load(text.data + MIN(i, text.size - WORD_SIZE));
-        plain &= word_below(word, 0x7f) & ~word_below(word, least);
-    }
-    return plain == EVERY_BYTE(0x80);
 }
 
 /* Percent-encodes DEL, what is below `least` and, if asked, the high bytes. */
 static void append_encoded(Buffer *out, Text text, uint8_t least, bool encodes_high)
 {
     static const char digits[] = "0123456789ABCDEF";
-    if (is_plain(text, least)) {
-        buffer_append(out, text);
-        return;
-    }
     char *const start = buffer_reserve(out, 3 * text.size);
     char *at = start;
     for (size_t i = 0; i < text.size; i++) {
@@ -88,16 +85,65 @@ static void append_encoded(Buffer *out, Text text, uint8_t least, bool encodes_h
     out->size += (size_t)(at - start);
 }
 
+Text http_clean_path(Text path, Buffer *scratch)
+{
+    if (text_starts_with(path, TEXT("/")) && short_text_is_plain(path, ' ' + 1, '#'))
+        return path;
+    scratch->size = 0;
+    http_append_path(scratch, path);
+    return buffer_text(scratch);
+}
+
 void http_append_path(Buffer *out, Text path)
 {
     if (!text_starts_with(path, TEXT("/")))
         buffer_append_byte(out, '/');
+    if (short_text_is_plain(path, ' ' + 1, '#')) {
+        buffer_append(out, path);
+        return;
+    }
     /* A client would take # for the start of a fragment, and not send the rest. */
     for (Text piece; text_split(&path, '#', &piece);) {
         append_encoded(out, piece, ' ' + 1, true);
         if (path.data)
             buffer_append(out, TEXT("%23"));
     }
+}
+
+/* Takes a byte off the front, or the one that a percent escape stands for, however often a proxy
+ * may decode it. Only dots, slashes, backslashes and semicolons need come out right. */
+static char take_decoded(Text *rest)
+{
+    const char byte = rest->data[0];
+    *rest = text_after(*rest, 1);
+    if (byte != '%')
+        return byte;
+    while (text_starts_with(*rest, TEXT("25")))
+        *rest = text_after(*rest, 2);
+    static const char *const escapes[] = {"2e", "2f", "5c", "3b"};
+    for (size_t i = 0; i < COUNT_OF(escapes); i++) {
+        if (text_is_any_case(text_head(*rest, 2), escapes[i])) {
+            *rest = text_after(*rest, 2);
+            return "./\\;"[i];
+        }
+    }
+    return byte;
+}
+
+bool http_path_climbs(Text path)
+{
+    enum { OTHER_SEGMENT = 3 };
+    Text rest = text_head(path, short_text_find(path, '?'));
+    size_t dots = 0;
+    while (rest.size) {
+        const char byte = take_decoded(&rest);
+        const bool is_slash = byte == '/' || byte == '\\';
+        /* Servlet containers drop a segment's parameters, and some servers stop at a NUL. */
+        if (dots == 2 && (is_slash || byte == ';' || byte == '%'))
+            return true;
+        dots = is_slash ? 0 : byte == '.' ? dots + 1 : OTHER_SEGMENT;
+    }
+    return dots == 2;
 }
 
 bool http_is_header_name(Text name)
@@ -150,6 +196,9 @@ void http_append_header(Buffer *out, Text name, Text value)
 {
     buffer_append(out, name);
     buffer_append(out, TEXT(": "));
-    append_encoded(out, value, ' ', false);
+    if (short_text_is_plain(value, ' ', 0))
+        buffer_append(out, value);
+    else
+        append_encoded(out, value, ' ', false);
     buffer_append_byte(out, '\n');
 }

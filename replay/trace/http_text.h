@@ -13,6 +13,10 @@ bool http_append_method(Buffer *out, Text method);
 bool http_split_url(Text *path, Text *host);
 /* Appends it with a leading slash, and with spaces, controls and high bytes percent-encoded. */
 void http_append_path(Buffer *out, Text path);
+/* The same as a text: `path` itself, or the contents of `scratch`, which is overwritten. */
+Text http_clean_path(Text path, Buffer *scratch);
+/* Whether some server would find a ".." segment in it. */
+bool http_path_climbs(Text path);
 
 typedef enum {
     HEADER_SENT,

@@ -53,14 +53,26 @@ static Lane *add_lane(Merge *merge, LaneKind kind, const FileReader *reader)
     return lane;
 }
 
+static bool wait_for_entry(FileReader *reader, Tally *tally, bool *has_entry, Error *error)
+{
+    TraceStep step;
+    while ((step = file_reader_next_entry(reader, tally, error)) == TRACE_PAUSE)
+        continue;
+    *has_entry = step == TRACE_ENTRY;
+    return step != TRACE_FAILED;
+}
+
 static bool spool_trace(Merge *merge, FileReader *reader, Error *error)
 {
     Lane *lane = add_lane(merge, LANE_SPOOLED, reader);
     lane->cursor.position = spool_size(&merge->spool);
     for (bool has_entry = true; has_entry;) {
         const TraceEntry *entry = &reader->entry;
-        if (!spool_add(&merge->spool, &entry->request, (uint8_t)entry->stamp_kind, error) ||
-            !file_reader_next_entry(reader, merge->tally, &has_entry, error))
+        if (!spool_make_room(&merge->spool, error))
+            return false;
+        request_record_append(&merge->spool.newest, &entry->request)->flags =
+            (uint8_t)entry->stamp_kind;
+        if (!wait_for_entry(reader, merge->tally, &has_entry, error))
             return false;
     }
     lane->cursor.end = spool_size(&merge->spool);
@@ -98,7 +110,7 @@ static bool add_traces(Merge *merge, const InputFile *file, FileReader *reader, 
     }
     for (; reader->input; left--) {
         bool has_entry;
-        if (!file_reader_next_entry(reader, merge->tally, &has_entry, error))
+        if (!wait_for_entry(reader, merge->tally, &has_entry, error))
             return false;
         if (has_entry && left == 1) {
             stream_trace(merge, file, reader);
@@ -144,90 +156,93 @@ MergeFacts merge_facts(const Merge *merge)
     return merge->facts;
 }
 
-static bool read_spooled(const Merge *merge, Lane *lane, bool *has_entry, Error *error)
+static TraceStep read_spooled(const Merge *merge, Lane *lane, Error *error)
 {
-    TraceEntry *entry = &lane->reader.entry;
-    uint8_t tag = 0;
-    *has_entry = lane->cursor.position < lane->cursor.end;
-    if (*has_entry && !spool_read(&merge->spool, &lane->cursor, &entry->request, &tag, error))
-        return false;
-    entry->stamp_kind = tag;
-    return true;
+    const RequestRecord *record;
+    if (lane->cursor.position == lane->cursor.end)
+        return TRACE_END;
+    if (!spool_read(&merge->spool, &lane->cursor, &record, error))
+        return TRACE_FAILED;
+    request_record_view(record, &lane->reader.entry.request);
+    lane->reader.entry.stamp_kind = record->flags;
+    return TRACE_ENTRY;
 }
 
-static bool reopen(const Merge *merge, Lane *lane, bool *has_entry, Error *error)
+static TraceStep reopen(const Merge *merge, Lane *lane, Error *error)
 {
     /* What precedes the first request was counted before the lane was parked. */
     Tally again = {.is_silent = true};
     FileReader *reader = &lane->reader;
     lane->kind = LANE_READING;
-    *has_entry = false;
     if (!file_reader_open(reader, lane->file, merge->settings, error) ||
-        !file_reader_next_trace(reader, &again, error) ||
-        (reader->input && !file_reader_next_entry(reader, &again, has_entry, error)))
-        return false;
-    return (*has_entry && reader->entry.request.time_ns == lane->first_ns) ||
-           error_set(error, "%s: the file changed while it waited for its turn; replay a copy",
-                     lane->file->path);
+        !file_reader_next_trace(reader, &again, error))
+        return TRACE_FAILED;
+    const TraceStep step =
+        reader->input ? file_reader_next_entry(reader, &again, error) : TRACE_END;
+    if (step == TRACE_FAILED ||
+        (step == TRACE_ENTRY && reader->entry.request.time_ns == lane->first_ns))
+        return step;
+    error_format(error, STATUS_FAILED,
+                 "%s: the file changed while it waited for its turn; replay a copy",
+                 lane->file->path);
+    return TRACE_FAILED;
 }
 
-static bool end_lane(Merge *merge, Lane *lane, Error *error)
+static TraceStep end_lane(Merge *merge, Lane *lane, Error *error)
 {
     /* Reading an archive to its end checks it. */
     const bool is_whole =
         !lane->reader.input || file_reader_next_trace(&lane->reader, merge->tally, error);
     file_reader_close(&lane->reader);
     buffer_free(&lane->cursor.block);
-    return is_whole;
+    return is_whole ? TRACE_END : TRACE_FAILED;
 }
 
-static ALWAYS_INLINE bool advance(Merge *merge, Lane *lane, bool *has_entry, Error *error)
+static ALWAYS_INLINE TraceStep advance(Merge *merge, Lane *lane, Error *error)
 {
-    const bool is_read = lane->kind == LANE_READING
-                             ? file_reader_next_entry(&lane->reader, merge->tally, has_entry, error)
-                         : lane->kind == LANE_SPOOLED ? read_spooled(merge, lane, has_entry, error)
-                                                      : reopen(merge, lane, has_entry, error);
-    if (!is_read)
-        return false;
-    if (!*has_entry)
-        return end_lane(merge, lane, error);
+    const TraceStep step = lane->kind == LANE_READING
+                               ? file_reader_next_entry(&lane->reader, merge->tally, error)
+                           : lane->kind == LANE_SPOOLED ? read_spooled(merge, lane, error)
+                                                        : reopen(merge, lane, error);
+    if (step != TRACE_ENTRY)
+        return step == TRACE_END ? end_lane(merge, lane, error) : step;
     Request *request = &lane->reader.entry.request;
     request->time_ns = place(merge, lane, request->time_ns);
-    return true;
+    return TRACE_ENTRY;
 }
 
-/* Moves on to the lane with the earliest request, or to none. */
-static bool switch_lane(Merge *merge, Error *error)
+/* Moves on to the lane with the earliest request. */
+static TraceStep switch_lane(Merge *merge, Error *error)
 {
     merge->current = NULL;
-    while (!merge->current && due_queue_count(&merge->waiting)) {
+    TraceStep step = TRACE_END;
+    while (step == TRACE_END && due_queue_count(&merge->waiting)) {
         Lane *lane = due_queue_pop(&merge->waiting);
-        bool has_entry = true;
-        if (!lane->has_begun && lane->kind != LANE_READING &&
-            !advance(merge, lane, &has_entry, error))
-            return false;
+        step = lane->has_begun || lane->kind == LANE_READING ? TRACE_ENTRY
+                                                             : advance(merge, lane, error);
         lane->has_begun = true;
-        merge->current = has_entry ? lane : NULL;
+        merge->current = step == TRACE_ENTRY ? lane : NULL;
     }
-    return true;
+    return step;
 }
 
-bool merge_next(Merge *merge, const TraceEntry **entry, Error *error)
+TraceStep merge_fill(Merge *merge, Order *order, Error *error)
 {
-    Lane *lane = merge->current;
-    bool has_entry = false;
-    if (lane && !advance(merge, lane, &has_entry, error))
-        return false;
-    if (has_entry) {
-        *entry = &lane->reader.entry;
-        if ((*entry)->request.time_ns < due_queue_first(&merge->waiting).due_ns)
-            return true;
-        due_queue_push(&merge->waiting, (*entry)->request.time_ns, lane);
+    while (order_has_room(order)) {
+        Lane *lane = merge->current;
+        TraceStep step = lane ? advance(merge, lane, error) : TRACE_END;
+        if (step == TRACE_ENTRY &&
+            lane->reader.entry.request.time_ns >= due_queue_first(&merge->waiting).due_ns) {
+            due_queue_push(&merge->waiting, lane->reader.entry.request.time_ns, lane);
+            step = TRACE_END;
+        }
+        if (step == TRACE_END)
+            step = switch_lane(merge, error);
+        if (step != TRACE_ENTRY)
+            return step;
+        order_add(order, &merge->current->reader.entry);
     }
-    if (!switch_lane(merge, error))
-        return false;
-    *entry = merge->current ? &merge->current->reader.entry : NULL;
-    return true;
+    return TRACE_ENTRY;
 }
 
 void merge_close(Merge *merge)

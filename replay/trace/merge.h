@@ -3,7 +3,7 @@
  * those that have dates. */
 #pragma once
 
-#include "replay/trace/format.h"
+#include "replay/trace/order.h"
 
 typedef struct Merge Merge;
 
@@ -19,7 +19,7 @@ typedef struct {
 MUST_CHECK bool merge_open(Merge **merge, const TraceSettings *settings, Tally *tally,
                            Error *error);
 MergeFacts merge_facts(const Merge *merge);
-/* Yields the `request` and `stamp_kind` of an entry, until the next call; null after the last. */
-MUST_CHECK bool merge_next(Merge *merge, const TraceEntry **entry, Error *error);
+/* Adds requests until the window is full, which is TRACE_ENTRY, or something else stops it. */
+TraceStep merge_fill(Merge *merge, Order *order, Error *error);
 /* Safe on null. */
 void merge_close(Merge *merge);

@@ -5,9 +5,16 @@
 #define USUAL_WINDOW (16 * MIB)
 #define SMALL_WINDOW (256 * KIB)
 
+/* A slow pipe's requests leave this long before their time. The first waits longer than that by
+ * over a second, which is then left for a live log to finish each second and to bring its laggards.
+ */
+#define SLOW_PIPE_LEAD_NS (300 * NS_PER_MS)
+#define SLOW_PIPE_START_NS (1500 * NS_PER_MS)
+#define SLOW_PIPE_BLOCK_SIZE MIB
+
 bool pass_open(Pass *pass, const TraceSettings *settings, Tally *tally, Error *error)
 {
-    *pass = (Pass){.settings = settings, .tally = tally};
+    *pass = (Pass){.settings = settings, .tally = tally, .began_ns = NEVER, .dry_since_ns = NEVER};
     if (!merge_open(&pass->merge, settings, tally, error))
         return false;
     const MergeFacts facts = merge_facts(pass->merge);
@@ -24,22 +31,9 @@ bool pass_open(Pass *pass, const TraceSettings *settings, Tally *tally, Error *e
     return true;
 }
 
-static ALWAYS_INLINE bool fill_window(Pass *pass, Error *error)
-{
-    while (!pass->is_read && order_has_room(&pass->order)) {
-        const TraceEntry *entry;
-        if (!merge_next(pass->merge, &entry, error))
-            return false;
-        pass->is_read = !entry;
-        if (entry)
-            order_add(&pass->order, entry);
-    }
-    return true;
-}
-
 static bool set_origin(Pass *pass, Error *error)
 {
-    const int64_t first_ns = due_queue_first(&pass->order.waiting).due_ns;
+    const int64_t first_ns = order_first_ns(&pass->order);
     const TraceSettings *settings = pass->settings;
     const MergeFacts facts = merge_facts(pass->merge);
     const int64_t start_ns = facts.has_offsets ? MIN(first_ns, facts.start_ns) : first_ns;
@@ -59,47 +53,106 @@ static bool set_origin(Pass *pass, Error *error)
     return true;
 }
 
-/* Turns a recorded time into one of the replay. */
-static ALWAYS_INLINE void pace(Pass *pass, Request *request)
+/* Turns a recorded time, no earlier than the last, into one of the replay. */
+static ALWAYS_INLINE int64_t paced_ns(const Pass *pass, int64_t recorded_ns)
 {
     const int64_t max_gap_us = pass->settings->max_gap_us;
     const int64_t longest_gap_ns = max_gap_us == NOT_GIVEN ? LONGEST_NS : max_gap_us * NS_PER_US;
-    const int64_t gap_ns = MIN(request->time_ns - pass->recorded_ns, longest_gap_ns);
-    pass->recorded_ns = request->time_ns;
-    request->time_ns = pass->last_ns = MIN(pass->last_ns + gap_ns, LONGEST_NS);
-    if (pass->count++ == 0)
-        pass->first_ns = pass->last_ns;
+    return MIN(pass->last_ns + MIN(recorded_ns - pass->recorded_ns, longest_gap_ns), LONGEST_NS);
 }
 
-static bool is_in_shard(Pass *pass, const Request *request)
+static bool is_in_shard(Pass *pass, const RequestRecord *request)
 {
     const Shard shard = pass->settings->shard;
-    if (!request->user.size)
+    const Text user = request_record_text(request, REQUEST_USER);
+    if (!user.size)
         return pass->userless_count++ % shard.count == shard.index;
     /* Not the plain remainder, by which a dispatcher then shares these users among its loaders. */
-    Random mixer = {text_hash(request->user)};
+    Random mixer = {text_hash(user)};
     return random_below(&mixer, shard.count) == shard.index;
 }
 
-bool pass_next(Pass *pass, Request *request, bool *has_request, Error *error)
+static ALWAYS_INLINE Fate pace(Pass *pass, RequestRecord *request)
 {
-    while (fill_window(pass, error)) {
-        *has_request = !order_is_empty(&pass->order);
-        if (!*has_request)
-            return true;
-        if (UNLIKELY(!pass->has_origin) && !set_origin(pass, error))
-            return false;
-        order_take(&pass->order, request);
-        if (request->time_ns < pass->origin_ns) {
-            pass->tally->counts[SKIP_BEFORE_START]++;
-            continue;
-        }
-        pace(pass, request);
-        if (!pass->settings->shard.count || is_in_shard(pass, request))
-            return true;
-        pass->tally->counts[SKIP_OTHER_SHARD]++;
+    const int64_t recorded_ns = request->due_ns;
+    if (recorded_ns < pass->origin_ns)
+        return SKIP_BEFORE_START;
+    request->due_ns = pass->last_ns = paced_ns(pass, recorded_ns);
+    pass->recorded_ns = recorded_ns;
+    if (pass->count++ == 0)
+        pass->first_ns = pass->last_ns;
+    return !pass->settings->shard.count || is_in_shard(pass, request) ? KEPT : SKIP_OTHER_SHARD;
+}
+
+/* Moves the window's first request to the block, unless it is skipped. */
+static ALWAYS_INLINE bool take_first(Pass *pass, Buffer *block)
+{
+    RequestRecord *request = order_first(&pass->order);
+    const Fate fate = pace(pass, request);
+    if (fate == KEPT) {
+        /* The block was last read on another core. */
+        __builtin_prefetch(buffer_reserve(block, KIB) + KIB / 2, 1);
+        buffer_append(block, frame_bytes(&request->frame));
+        if (UNLIKELY(pass->began_ns == NEVER))
+            pass->began_ns = clock_now_ns();
+    } else {
+        pass->tally->counts[fate]++;
     }
-    return false;
+    order_drop_first(&pass->order);
+    return fate == KEPT;
+}
+
+static bool settle(Pass *pass, Error *error)
+{
+    order_settle(&pass->order);
+    return pass->has_origin || order_is_empty(&pass->order) || set_origin(pass, error);
+}
+
+static bool is_first_needed(const Pass *pass, int64_t now_ns)
+{
+    const double speed = pass->settings->speed;
+    return pass->began_ns == NEVER || speed == 0 ||
+           (double)paced_ns(pass, order_first_ns(&pass->order)) <=
+               (double)(now_ns - pass->began_ns + SLOW_PIPE_LEAD_NS) * speed;
+}
+
+/* Takes what cannot wait for a slow pipe to fill the window. */
+static TraceStep take_needed(Pass *pass, Buffer *block, Error *error)
+{
+    const int64_t now_ns = clock_now_ns();
+    pass->dry_since_ns = MIN(pass->dry_since_ns, now_ns);
+    if (now_ns - pass->dry_since_ns < (pass->began_ns == NEVER ? SLOW_PIPE_START_NS : SLOW_PIPE_NS))
+        return TRACE_PAUSE;
+    if (!settle(pass, error))
+        return TRACE_FAILED;
+    while (block->size < SLOW_PIPE_BLOCK_SIZE && !order_is_empty(&pass->order) &&
+           is_first_needed(pass, now_ns))
+        take_first(pass, block);
+    return TRACE_PAUSE;
+}
+
+TraceStep pass_read(Pass *pass, Buffer *block, size_t size, int64_t end_ns, Error *error)
+{
+    Order *order = &pass->order;
+    while (block->size < size) {
+        if (!pass->is_read && (pass->is_filling || order_has_room_for_batch(order))) {
+            const TraceStep step = merge_fill(pass->merge, order, error);
+            pass->is_filling = step == TRACE_PAUSE;
+            if (step == TRACE_PAUSE && pass->settings->is_live)
+                return take_needed(pass, block, error);
+            if (step == TRACE_PAUSE || step == TRACE_FAILED)
+                return step;
+            if (!settle(pass, error))
+                return TRACE_FAILED;
+            pass->is_read = step == TRACE_END;
+            pass->dry_since_ns = NEVER;
+        }
+        if (order_is_empty(order))
+            return TRACE_END;
+        if (take_first(pass, block) && pass->last_ns >= end_ns)
+            break;
+    }
+    return TRACE_ENTRY;
 }
 
 void pass_close(Pass *pass)

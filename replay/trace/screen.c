@@ -3,6 +3,7 @@
 #include "common/label_ids.h"
 #include "common/unicode.h"
 #include "replay/trace/http_text.h"
+#include "replay/trace/short_text.h"
 
 /* The first is what ts-reduce accepts. */
 enum { LABEL_LIMIT = 4096, DERIVED_LABEL_LIMIT = 256 };
@@ -48,21 +49,23 @@ static uint8_t judge_header(const TraceSettings *settings, Text name)
 static TraceStep clean_request_line(Screen *screen, TraceEntry *entry, Error *error)
 {
     Request *request = &entry->request;
-    if (!http_split_url(&request->path, &entry->origin)) {
+    if (!text_starts_with(request->path, TEXT("/")) &&
+        !http_split_url(&request->path, &entry->origin)) {
         entry->fate = SKIP_NOT_HTTP;
         return TRACE_ENTRY;
     }
-    screen->method.size = screen->path.size = 0;
-    if (!http_append_method(&screen->method, request->method))
-        return trace_malformed(error, "'%.*s' is not a method that can be replayed",
-                               SHOWN(request->method));
     if (request->path.size)
-        http_append_path(&screen->path, request->path);
-    request->path = buffer_text(&screen->path);
-    if (request->method.size)
+        request->path = http_clean_path(request->path, &screen->path);
+    if (!request->method.size) {
+        if (request->operation == OPERATION_NONE && !entry->lacks_method)
+            request->method = TEXT("GET");
+    } else if (!text_is(request->method, "GET")) {
+        screen->method.size = 0;
+        if (!http_append_method(&screen->method, request->method))
+            return trace_malformed(error, "'%.*s' is not a method that can be replayed",
+                                   SHOWN(request->method));
         request->method = buffer_text(&screen->method);
-    else if (request->operation == OPERATION_NONE && !entry->lacks_method)
-        request->method = TEXT("GET");
+    }
     return TRACE_ENTRY;
 }
 
@@ -73,8 +76,8 @@ static Text derive_label(Screen *screen, const Request *request)
     if (request->path.size == 0)
         return request->method.size ? request->method : TEXT("request");
     Buffer *label = &screen->label;
-    Text rest = text_head(request->path, 4 * DERIVED_LABEL_LIMIT), path = rest;
-    text_split(&rest, '?', &path);
+    Text path = text_head(request->path, 4 * DERIVED_LABEL_LIMIT);
+    path.size = short_text_find(path, '?');
     label->size = 0;
     buffer_append(label, request->method.size ? request->method : TEXT("GET"));
     buffer_append_byte(label, ' ');
@@ -91,7 +94,7 @@ static TraceStep set_label(Screen *screen, Request *request, Error *error)
     if (request->label.size > LABEL_LIMIT)
         return trace_malformed(error, "the label is longer than the limit of %d bytes",
                                LABEL_LIMIT);
-    if (unicode_is_valid(request->label))
+    if (short_text_is_plain(request->label, ' ', 0) || unicode_is_valid(request->label))
         return TRACE_ENTRY;
     error_format(error, STATUS_FAILED, "the label '%.*s' is not UTF-8; --encoding reads other text",
                  SHOWN(request->label));
@@ -111,15 +114,26 @@ static Fate choose_fate(Screen *screen, const TraceEntry *entry)
     return guards_writes && request_is_write(&entry->request) ? SKIP_WRITE : KEPT;
 }
 
+/* Every line of a log has the same names, so each is known by its position once it has been seen.
+ */
+static HeaderRule header_rule(Screen *screen, Text name, size_t position)
+{
+    Verdicts *known = &screen->header_names;
+    if (position < known->verdicts.count && text_equal(known->texts.texts.items[position], name))
+        return known->verdicts.items[position];
+    return verdict(known, judge_header, screen->settings, name);
+}
+
 static Text clean_headers(Screen *screen, const TraceEntry *entry, Tally *tally)
 {
     screen->headers.size = 0;
     for (size_t i = 0; i < entry->header_count; i++) {
         const Text name = entry->headers[2 * i], value = entry->headers[2 * i + 1];
+        if (value.size == 0 && i < screen->header_names.verdicts.count)
+            continue;
+        const HeaderRule rule = header_rule(screen, name, i);
         if (value.size == 0)
             continue;
-        const HeaderRule rule =
-            verdict(&screen->header_names, judge_header, screen->settings, name);
         if (rule == HEADER_SENT)
             http_append_header(&screen->headers, name, value);
         tally->counts[NOTE_HEADER_DROPPED] +=

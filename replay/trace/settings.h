@@ -50,6 +50,7 @@ typedef struct {
     int64_t duration_us; /* --duration of the run, after `speed`, which the caller enforces; or 0 */
     bool has_effects;    /* false if the loaders only sleep or count, so that writes are harmless */
     bool is_dry_run;
+    bool is_live; /* on the real clock, where a slow pipe must not hold up what it has delivered */
     bool should_repeat; /* without --loop, start again at the end: the caller will stop */
 } TraceSettings;
 

@@ -6,8 +6,10 @@
 
 #define READ_SIZE (32 * KIB)
 
-static bool flush(Spool *spool, Error *error)
+bool spool_make_room(Spool *spool, Error *error)
 {
+    if (spool->newest.size < SPOOL_MEMORY)
+        return true;
     if (!spool->has_file && !file_open_temporary(&spool->fd, error))
         return false;
     spool->has_file = true;
@@ -16,14 +18,6 @@ static bool flush(Spool *spool, Error *error)
                            file_temporary_folder());
     spool->file_size += spool->newest.size;
     spool->newest.size = 0;
-    return true;
-}
-
-bool spool_add(Spool *spool, const Request *request, uint8_t tag, Error *error)
-{
-    if (spool->newest.size >= SPOOL_MEMORY && !flush(spool, error))
-        return false;
-    request_record_append(&spool->newest, request)->flags = tag;
     return true;
 }
 
@@ -42,27 +36,21 @@ static bool fetch(const Spool *spool, SpoolCursor *cursor, size_t size, Error *e
     return true;
 }
 
-static const RequestRecord *record_at(const Buffer *records, size_t offset)
-{
-    return (const void *)(records->data + offset);
-}
-
-bool spool_read(const Spool *spool, SpoolCursor *cursor, Request *request, uint8_t *tag,
-                Error *error)
+bool spool_read(const Spool *spool, SpoolCursor *cursor, const RequestRecord **read, Error *error)
 {
     const RequestRecord *record;
     if (cursor->position >= spool->file_size) {
-        record = record_at(&spool->newest, (size_t)(cursor->position - spool->file_size));
+        record = request_record_at(&spool->newest, (size_t)(cursor->position - spool->file_size));
     } else {
         if (!fetch(spool, cursor, sizeof *record, error) ||
-            !fetch(spool, cursor, record_at(&cursor->block, cursor->taken)->frame.size, error))
+            !fetch(spool, cursor, request_record_at(&cursor->block, cursor->taken)->frame.size,
+                   error))
             return false;
-        record = record_at(&cursor->block, cursor->taken);
+        record = request_record_at(&cursor->block, cursor->taken);
         cursor->taken += record->frame.size;
     }
     cursor->position += record->frame.size;
-    request_record_view(record, request);
-    *tag = record->flags;
+    *read = record;
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* Keeps requests to be read later: the first few megabytes in memory, and the rest in a temporary
+/* Keeps request records for later: the first few megabytes in memory, and the rest in a temporary
  * file. All adding comes before any reading. A zeroed Spool is empty. */
 #pragma once
 
@@ -26,9 +26,9 @@ static inline uint64_t spool_size(const Spool *spool)
     return spool->file_size + spool->newest.size;
 }
 
-/* `tag` comes back with the request. */
-MUST_CHECK bool spool_add(Spool *spool, const Request *request, uint8_t tag, Error *error);
-/* The cursor must not be at its end. The request lasts until the cursor's next read. */
-MUST_CHECK bool spool_read(const Spool *spool, SpoolCursor *cursor, Request *request, uint8_t *tag,
+/* To be called before whole records are appended to `newest`. */
+MUST_CHECK bool spool_make_room(Spool *spool, Error *error);
+/* The cursor must not be at its end. The record lasts until the cursor's next read. */
+MUST_CHECK bool spool_read(const Spool *spool, SpoolCursor *cursor, const RequestRecord **read,
                            Error *error);
 void spool_free(Spool *spool);

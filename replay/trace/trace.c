@@ -21,8 +21,8 @@ struct Trace {
     int64_t offset_ns;      /* of the current pass */
     int64_t end_ns;         /* from which nothing is due within --duration */
     int64_t notable_gap_ns; /* in the trace's time */
-    bool has_yielded;
-    Request request;
+    int64_t last_ns;
+    bool has_yielded; /* in the current pass */
 };
 
 /* A span of the run in the trace's time. */
@@ -55,25 +55,43 @@ bool trace_open(Trace **opened, const TraceSettings *settings, Error *error)
     return true;
 }
 
-static bool keep_for_repeats(Trace *trace, Error *error)
+static bool keep_for_repeats(Trace *trace, Text records, Error *error)
 {
-    if (trace->is_piped || spool_size(&trace->spool) < SPOOL_MEMORY)
-        return spool_add(&trace->spool, &trace->request, 0, error);
-    spool_free(&trace->spool);
-    trace->is_spooled = false;
+    if (!trace->is_piped && spool_size(&trace->spool) >= SPOOL_MEMORY) {
+        spool_free(&trace->spool);
+        trace->is_spooled = false;
+        return true;
+    }
+    if (!spool_make_room(&trace->spool, error))
+        return false;
+    buffer_append(&trace->spool.newest, records);
     return true;
 }
 
-static ALWAYS_INLINE bool read_in_pass(Trace *trace, bool *has_request, Error *error)
+static TraceStep read_repeats(Trace *trace, Buffer *block, size_t size, Error *error)
 {
-    if (!trace->is_spooled)
-        return pass_next(&trace->pass, &trace->request, has_request, error);
-    if (trace->passes_done == 0)
-        return pass_next(&trace->pass, &trace->request, has_request, error) &&
-               (!*has_request || keep_for_repeats(trace, error));
-    uint8_t tag;
-    *has_request = trace->cursor.position < trace->cursor.end;
-    return !*has_request || spool_read(&trace->spool, &trace->cursor, &trace->request, &tag, error);
+    while (block->size < size) {
+        const RequestRecord *request;
+        if (trace->cursor.position == trace->cursor.end)
+            return TRACE_END;
+        if (!spool_read(&trace->spool, &trace->cursor, &request, error))
+            return TRACE_FAILED;
+        buffer_append(block, frame_bytes(&request->frame));
+    }
+    return TRACE_ENTRY;
+}
+
+static TraceStep read_in_pass(Trace *trace, Buffer *block, size_t size, Error *error)
+{
+    if (trace->is_spooled && trace->passes_done > 0)
+        return read_repeats(trace, block, size, error);
+    const size_t start = block->size;
+    const TraceStep step =
+        pass_read(&trace->pass, block, size, trace->end_ns - trace->offset_ns, error);
+    if (step != TRACE_FAILED && trace->is_spooled &&
+        !keep_for_repeats(trace, text_after(buffer_text(block), start), error))
+        return TRACE_FAILED;
+    return step;
 }
 
 static bool refuse_empty(const Trace *trace, Error *error)
@@ -122,36 +140,56 @@ static void warn_of_gap(Trace *trace, int64_t gap_ns)
     trace->notable_gap_ns = NEVER;
 }
 
-bool trace_next(Trace *trace, const Request **request, Error *error)
+/* Moves the records from `start` on to the time of their pass. False if --duration cuts them off.
+ */
+static bool place_records(Trace *trace, Buffer *block, size_t start)
 {
-    const int64_t previous_ns = trace->request.time_ns;
-    bool has_request = false;
-    *request = NULL;
-    while (trace->passes_done < trace->pass_limit) {
-        if (!read_in_pass(trace, &has_request, error))
+    for (size_t at = start; at < block->size;) {
+        RequestRecord *request = request_record_at(block, at);
+        const int64_t time_ns = MIN(request->due_ns + trace->offset_ns, LONGEST_NS);
+        if (time_ns >= trace->end_ns) {
+            block->size = at;
             return false;
-        if (has_request)
-            break;
+        }
+        if (UNLIKELY(time_ns - trace->last_ns > trace->notable_gap_ns))
+            warn_of_gap(trace, time_ns - trace->last_ns);
+        request->due_ns = trace->last_ns = time_ns;
+        trace->has_yielded = true;
+        at += request->frame.size;
+    }
+    return true;
+}
+
+bool trace_read(Trace *trace, Buffer *block, size_t size, Error *error)
+{
+    block->size = 0;
+    while (block->size < size && !trace_has_ended(trace)) {
+        const size_t start = block->size;
+        const TraceStep step = read_in_pass(trace, block, size, error);
+        if (!place_records(trace, block, start)) {
+            trace->pass_limit = 0;
+            return trace->has_yielded || trace->passes_done > 0 ||
+                   error_set(error, "nothing to replay: the first request comes after --duration");
+        }
+        if (step != TRACE_END)
+            return step != TRACE_FAILED;
         if (!trace->has_yielded)
             return refuse_empty(trace, error);
         trace->has_yielded = false;
         if (++trace->passes_done < trace->pass_limit && !begin_next_pass(trace, error))
             return false;
     }
-    if (!has_request)
-        return true;
-    const int64_t time_ns = MIN(trace->request.time_ns + trace->offset_ns, LONGEST_NS);
-    if (time_ns >= trace->end_ns) {
-        trace->pass_limit = 0;
-        return trace->has_yielded || trace->passes_done > 0 ||
-               error_set(error, "nothing to replay: the first request comes after --duration");
-    }
-    if (UNLIKELY(time_ns - previous_ns > trace->notable_gap_ns))
-        warn_of_gap(trace, time_ns - previous_ns);
-    trace->has_yielded = true;
-    trace->request.time_ns = time_ns;
-    *request = &trace->request;
     return true;
+}
+
+bool trace_has_ended(const Trace *trace)
+{
+    return trace->passes_done >= trace->pass_limit;
+}
+
+bool trace_is_piped(const Trace *trace)
+{
+    return trace->is_piped;
 }
 
 const Tally *trace_tally(const Trace *trace)

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-#include "replay/request.h"
+#include "replay/record.h"
 #include "replay/trace/settings.h"
 
 /* What was read and will not be replayed. However often the trace loops, it counts once. */
@@ -20,11 +20,17 @@ typedef struct Trace Trace;
 
 /* `settings` must outlive the Trace. A failure leaves `*trace` null. */
 MUST_CHECK bool trace_open(Trace **trace, const TraceSettings *settings, Error *error);
-/* The next request, valid until the next call; null after the last. Its time starts at 0 or later
- * and never falls. It has a label in UTF-8; its path, if any, begins with a slash and is printable
- * ASCII without spaces; its method and headers are well-formed. A trace that ends with nothing to
- * replay is an error. */
-MUST_CHECK bool trace_next(Trace *trace, const Request **request, Error *error);
+/* Replaces the block's contents with the next request records: about `size` bytes of them, or
+ * fewer or none if a pipe has paused. They stand even after a failure. A trace that ends with
+ * nothing to replay is an error.
+ *
+ * Times start at 0 or later and never fall. A request has a label in UTF-8; its path, if any,
+ * begins with a slash and is printable ASCII without spaces; its method and headers are
+ * well-formed. */
+MUST_CHECK bool trace_read(Trace *trace, Buffer *block, size_t size, Error *error);
+bool trace_has_ended(const Trace *trace);
+/* Whether any of it comes from a pipe. */
+bool trace_is_piped(const Trace *trace);
 TraceSkips trace_skips(const Trace *trace);
 /* Prints, for the closing account, what was skipped and why. */
 void trace_print_notes(const Trace *trace);

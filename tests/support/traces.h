@@ -64,15 +64,21 @@ static inline bool visit_trace(Text text, const char **flags, RequestVisitor *vi
 
     *tally = (Tally){0};
     Trace *trace;
-    const Request *request;
+    Buffer block = {0};
     bool is_well = trace_open(&trace, &settings, error);
-    for (int64_t last_ns = 0; is_well && (is_well = trace_next(trace, &request, error)) && request;
-         last_ns = request->time_ns) {
-        require(request->time_ns >= last_ns && request->time_ns <= LONGEST_NS);
-        require_safe(request, &settings);
-        if (visit)
-            visit(request, context);
+    for (int64_t last_ns = 0; is_well && !trace_has_ended(trace);) {
+        is_well = trace_read(trace, &block, KIB, error);
+        for (size_t at = 0; at < block.size; at += request_record_at(&block, at)->frame.size) {
+            Request request;
+            request_record_view(request_record_at(&block, at), &request);
+            require(request.time_ns >= last_ns && request.time_ns <= LONGEST_NS);
+            require_safe(&request, &settings);
+            if (visit)
+                visit(&request, context);
+            last_ns = request.time_ns;
+        }
     }
+    buffer_free(&block);
     if (trace) {
         *tally = *trace_tally(trace);
         trace_close(trace);

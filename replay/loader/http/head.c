@@ -95,6 +95,8 @@ const char *head_build(Head *head, const HeadRules *rules, const Request *reques
     const Text method = request->method.size ? request->method : TEXT("GET");
     if (request->operation != OPERATION_NONE)
         return "it is a block request; give a file or a device as the --target";
+    if (rules->path.size > 1 && http_path_climbs(request->path))
+        return "the .. in its path could lead out of the path of --target";
     Buffer *out = &head->strings;
     out->size = 0;
     if (!http_append_method(out, method))

@@ -2,6 +2,14 @@
 #include "common/arena.h"
 #include "replay/trace/format/lines.h"
 #include "replay/trace/format/log_format.h"
+#include "replay/trace/short_text.h"
+
+/* A busy log has the same second on many lines. */
+typedef struct {
+    char text[40];
+    size_t size;
+    int64_t time_ns;
+} LastStamp;
 
 typedef struct {
     LineReader lines;
@@ -9,7 +17,9 @@ typedef struct {
     LogFormat format;
     LogFields fields;
     TimestampParser stamps;
-    Arena texts; /* of the current entry, where the line does not have them as they are */
+    LastStamp last_stamp;
+    bool has_escapes; /* in the current line */
+    Arena texts;      /* of the current entry, where the line does not have them as they are */
 } AccessLog;
 
 static bool split(AccessLog *log, Text line)
@@ -25,7 +35,19 @@ static TraceStep read_stamp(AccessLog *log, TraceEntry *entry, Error *error)
     /* Apache's %t brings its own brackets. */
     if (stamp.size > 2 && stamp.data[0] == '[')
         stamp = (Text){stamp.data + 1, stamp.size - 2};
-    return trace_entry_set_stamp(entry, &log->stamps, stamp, error);
+    LastStamp *last = &log->last_stamp;
+    if (stamp.size && text_equal(stamp, (Text){last->text, last->size})) {
+        entry->request.time_ns = last->time_ns;
+        entry->stamp_kind = STAMP_SECOND;
+        return TRACE_ENTRY;
+    }
+    const TraceStep step = trace_entry_set_stamp(entry, &log->stamps, stamp, error);
+    if (step == TRACE_ENTRY && entry->stamp_kind == STAMP_SECOND && entry->fate == KEPT &&
+        stamp.size <= sizeof last->text) {
+        memcpy(last->text, stamp.data, last->size = stamp.size);
+        last->time_ns = entry->request.time_ns;
+    }
+    return step;
 }
 
 static bool recognise(void *state, TraceHead head, const TraceSettings *settings)
@@ -38,17 +60,11 @@ static bool recognise(void *state, TraceHead head, const TraceSettings *settings
         settings->log_format && log_format_compile(&log->format, settings->log_format, &error);
     log->format.stamp_is_end |= settings->stamp_is_end;
     for (Text line; lines_take(&head.bytes, log->lines.line_end, &line);) {
-        TraceEntry entry;
+        TraceEntry entry = {0};
         if (split(log, line) && read_stamp(log, &entry, &error) == TRACE_ENTRY)
             return true;
     }
     return false;
-}
-
-static bool open_log(void *state, Input *input, Error *error)
-{
-    ((AccessLog *)state)->lines.input = input;
-    return true;
 }
 
 static bool parse_hex_byte(Text text, char *byte)
@@ -74,13 +90,8 @@ static size_t decode_escape(Text text, char *byte)
     return letter != NULL;
 }
 
-/* Undoes the log's own escapes, once. A dash means that there was no value. */
-static Text decode(AccessLog *log, Text raw)
+static Text unescape(AccessLog *log, Text raw)
 {
-    if (text_equal(raw, TEXT("-")))
-        return text_head(raw, 0);
-    if (!raw.size || !memchr(raw.data, '\\', raw.size))
-        return raw;
     char *plain = arena_take(&log->texts, raw.size);
     size_t size = 0;
     for (size_t i = 0; i < raw.size; i++, size++) {
@@ -91,10 +102,19 @@ static Text decode(AccessLog *log, Text raw)
     return (Text){plain, size};
 }
 
+/* Undoes the log's own escapes, once. A dash means that there was no value. */
+static ALWAYS_INLINE Text decode(AccessLog *log, Text raw)
+{
+    if (text_equal(raw, TEXT("-")))
+        return text_head(raw, 0);
+    return UNLIKELY(log->has_escapes) && raw.size ? unescape(log, raw) : raw;
+}
+
 /* The method is on the left and the protocol, if any, on the right. A path may hold spaces. */
 static void split_request(Text line, Request *request)
 {
-    text_split(&line, ' ', &request->method);
+    request->method = text_head(line, short_text_find(line, ' '));
+    line = text_after(line, MIN(request->method.size + 1, line.size));
     const char *space = line.size ? memrchr(line.data, ' ', line.size) : NULL;
     if (space && text_starts_with(text_after(line, (size_t)(space - line.data)), TEXT(" HTTP/")))
         line.size = (size_t)(space - line.data);
@@ -155,6 +175,7 @@ static TraceStep next(void *state, TraceEntry *entry, Error *error)
         return TRACE_MALFORMED;
     if (log->texts.used)
         arena_reset(&log->texts);
+    log->has_escapes = memchr(line.data, '\\', line.size);
     read_request(log, entry);
     if (!is_replayable(entry))
         return trace_malformed(
@@ -187,8 +208,9 @@ static void close_log(void *state)
 
 const TraceFormat access_log_format = {
     .state_size = sizeof(AccessLog),
+    .can_be_followed = true,
     .recognise = recognise,
-    .open = open_log,
+    .open = lines_open,
     .next = next,
     .close = close_log,
 };

@@ -1,5 +1,6 @@
 /* fio's iolog: "[microseconds] file action [offset length]". Version 3 has the stamps, and version
  * 2 has `wait` lines instead. */
+#include "common/word.h"
 #include "replay/trace/format/lines.h"
 
 typedef struct {
@@ -27,28 +28,25 @@ static bool recognise(void *state, TraceHead head, const TraceSettings *settings
     return lines_take(&head.bytes, fio->lines.line_end, &line) && header_version(line);
 }
 
-static bool open_fio(void *state, Input *input, Error *error)
-{
-    ((Fio *)state)->lines.input = input;
-    return true;
-}
-
-/* A line is followed by its line end or padding, which stops each of these loops at the latest. */
+/* A line is followed by a blank, which stops each of these loops at the latest, and by padding. */
 typedef struct {
     const char *at, *end;
 } Cursor;
 
+/* The cursor is at a blank, or at the end. */
 static ALWAYS_INLINE void skip_blanks(Cursor *cursor)
 {
-    while (cursor->at < cursor->end && (uint8_t)*cursor->at <= ' ')
-        cursor->at++;
+    while (cursor->at < cursor->end && (uint8_t) * ++cursor->at <= ' ')
+        continue;
 }
 
 static ALWAYS_INLINE Text take_word(Cursor *cursor)
 {
     const char *start = cursor->at;
-    while ((uint8_t)*cursor->at > ' ')
-        cursor->at++;
+    uint64_t blanks;
+    while (!(blanks = word_below(word_load(cursor->at), ' ' + 1)))
+        cursor->at += WORD_SIZE;
+    cursor->at += word_first(blanks);
     const Text word = {start, (size_t)(cursor->at - start)};
     skip_blanks(cursor);
     return word;
@@ -58,14 +56,17 @@ static ALWAYS_INLINE bool take_number(Cursor *cursor, uint64_t *number)
 {
     enum { MOST_DIGITS = 18 };
     const char *start = cursor->at;
-    uint64_t value = 0;
-    for (; is_digit(*cursor->at); cursor->at++)
+    const size_t count = word_digit_count(word_load(start));
+    if (!count)
+        return false;
+    uint64_t value = word_to_number(word_load(start), count);
+    for (cursor->at += count; is_digit(*cursor->at); cursor->at++)
         value = value * 10 + (uint64_t)(*cursor->at - '0');
-    const bool is_number =
-        cursor->at > start && cursor->at - start <= MOST_DIGITS && (uint8_t)*cursor->at <= ' ';
+    if (cursor->at - start > MOST_DIGITS || (uint8_t)*cursor->at > ' ')
+        return false;
     skip_blanks(cursor);
     *number = value;
-    return is_number;
+    return true;
 }
 
 static ALWAYS_INLINE Operation find_operation(Text action)
@@ -134,7 +135,6 @@ static TraceStep next(void *state, TraceEntry *entry, Error *error)
     Fio *fio = state;
     while (entry->request.operation == OPERATION_NONE) {
         Text line;
-        entry->line = 0;
         const TraceStep step = lines_next(&fio->lines, &line, &entry->line, error);
         if (step != TRACE_ENTRY)
             return step;
@@ -150,16 +150,12 @@ static TraceStep next(void *state, TraceEntry *entry, Error *error)
     return TRACE_ENTRY;
 }
 
-static void close_fio(void *state)
-{
-    lines_close(&((Fio *)state)->lines);
-}
-
 const TraceFormat fio_format = {
     .state_size = sizeof(Fio),
     .is_nearly_ordered = true,
+    .can_be_followed = true,
     .recognise = recognise,
-    .open = open_fio,
+    .open = lines_open,
     .next = next,
-    .close = close_fio,
+    .close = lines_close,
 };

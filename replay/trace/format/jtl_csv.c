@@ -10,6 +10,11 @@ typedef struct {
     Buffer scratch[JTL_SAMPLE_COLUMN_COUNT];
 } JtlCsv;
 
+static size_t time_column(const void *layout)
+{
+    return (size_t)((const JtlLayout *)layout)->position[JTL_TIMESTAMP];
+}
+
 static bool recognise(void *state, TraceHead head, const TraceSettings *settings)
 {
     JtlCsv *jtl = state;
@@ -21,6 +26,7 @@ static bool recognise(void *state, TraceHead head, const TraceSettings *settings
     /* Without a header, a title cannot be told from a damaged row, so it is reported as one. */
     jtl->rows.offset = start.rows_offset > start.title_size ? start.rows_offset : 0;
     jtl->rows.is_header = jtl_is_header;
+    jtl->rows.time_column = time_column;
     jtl->rows.layout = &jtl->layout;
     jtl_samples_init(&jtl->samples, settings, jtl_has(&start.layout, JTL_URL));
     return true;
@@ -29,15 +35,15 @@ static bool recognise(void *state, TraceHead head, const TraceSettings *settings
 static TraceStep next(void *state, TraceEntry *entry, Error *error)
 {
     JtlCsv *jtl = state;
-    const Text *fields;
-    const TraceStep step = rows_next(&jtl->rows, &fields, &entry->line, error);
+    const TraceStep step = rows_next(&jtl->rows, &entry->line, error);
     if (step != TRACE_ENTRY)
         return step;
+#pragma GCC unroll 12
     for (size_t i = 0; i < JTL_SAMPLE_COLUMN_COUNT; i++) {
         const JtlColumn column = jtl_sample_columns[i];
         jtl->values[column] =
             jtl_has(&jtl->layout, column)
-                ? csv_field_value(jtl_field(&jtl->layout, fields, column), &jtl->scratch[i])
+                ? rows_value(&jtl->rows, (size_t)jtl->layout.position[column], &jtl->scratch[i])
                 : (Text){0};
     }
     return jtl_sample_read(&jtl->samples, jtl->values, entry, error);
@@ -54,6 +60,7 @@ static void close_jtl(void *state)
 
 const TraceFormat jtl_csv_format = {
     .state_size = sizeof(JtlCsv),
+    .can_be_followed = true,
     .recognise = recognise,
     .open = rows_open,
     .next = next,

@@ -2,11 +2,6 @@
 
 #include "common/intern.h"
 
-const JtlColumn jtl_sample_columns[JTL_SAMPLE_COLUMN_COUNT] = {
-    JTL_TIMESTAMP,        JTL_ELAPSED,     JTL_LABEL,  JTL_RESPONSE_CODE,
-    JTL_RESPONSE_MESSAGE, JTL_THREAD_NAME, JTL_URL,    JTL_DUE_US,
-    JTL_ELAPSED_US,       JTL_WAIT_US,     JTL_METHOD, JTL_LOADER};
-
 void jtl_samples_init(JtlSamples *samples, const TraceSettings *settings, bool has_urls)
 {
     *samples = (JtlSamples){.stamps.settings = settings->stamps,
@@ -79,7 +74,11 @@ static void read_label(TraceEntry *entry)
 {
     static const char *const writes[] = {"POST", "PUT", "PATCH", "DELETE"};
     Request *request = &entry->request;
-    Text rest = request->label, first = {0};
+    const Text label = request->label;
+    if (request->path.size && !text_starts_with(label, TEXT("P")) &&
+        !text_starts_with(label, TEXT("D")))
+        return;
+    Text rest = label, first = {0};
     text_split(&rest, ' ', &first);
     if (!request->path.size && is_url(request->label))
         request->path = request->label;

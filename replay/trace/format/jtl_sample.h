@@ -6,7 +6,10 @@
 
 /* The columns that matter to a replay. */
 enum { JTL_SAMPLE_COLUMN_COUNT = 12 };
-extern const JtlColumn jtl_sample_columns[JTL_SAMPLE_COLUMN_COUNT];
+static const JtlColumn jtl_sample_columns[JTL_SAMPLE_COLUMN_COUNT] = {
+    JTL_TIMESTAMP,        JTL_ELAPSED,     JTL_LABEL,  JTL_RESPONSE_CODE,
+    JTL_RESPONSE_MESSAGE, JTL_THREAD_NAME, JTL_URL,    JTL_DUE_US,
+    JTL_ELAPSED_US,       JTL_WAIT_US,     JTL_METHOD, JTL_LOADER};
 
 typedef struct {
     TimestampParser stamps;

@@ -1,7 +1,5 @@
 #include "replay/trace/format/lines.h"
 
-#define READ_SIZE (64 * KIB)
-
 bool lines_take(Text *rest, char line_end, Text *line)
 {
     while (text_split(rest, line_end, line)) {
@@ -17,38 +15,40 @@ char lines_find_end(Text head)
     return text_contains(head, TEXT("\r")) && !text_contains(head, TEXT("\n")) ? '\r' : '\n';
 }
 
-/* Keeps `rest`, and reads on. The last line gets a line end, whether it has one or not. */
-static bool read_more(LineReader *reader, Error *error)
+bool lines_open(void *state, Input *input, Error *error)
 {
-    Buffer *buffer = &reader->buffer;
-    buffer_drop(buffer, buffer->size - reader->rest.size);
-    size_t size;
-    if (!input_read(reader->input, buffer_reserve(buffer, READ_SIZE), READ_SIZE, &size, error))
-        return false;
-    buffer->size += size;
-    reader->is_last = size < READ_SIZE;
-    if (reader->is_last)
-        buffer_append_byte(buffer, reader->line_end);
-    reader->rest = buffer_text(buffer);
+    ((LineReader *)state)->text.input = input;
     return true;
 }
 
-TraceStep lines_refill(LineReader *reader, uint64_t *number, Error *error)
+void lines_close(void *state)
 {
-    if (reader->is_last)
-        return TRACE_END;
-    if (reader->rest.size < LINE_LIMIT)
-        return read_more(reader, error) ? TRACE_ENTRY : TRACE_FAILED;
-    for (Text skipped;
-         text_split(&reader->rest, reader->line_end, &skipped) && !reader->rest.data;) {
-        if (!read_more(reader, error))
+    text_reader_close(&((LineReader *)state)->text);
+}
+
+static TraceStep skip_long_line(LineReader *reader, Error *error)
+{
+    TextReader *text = &reader->text;
+    for (Text skipped; !(text_split(&text->rest, reader->line_end, &skipped) && text->rest.data) &&
+                       !text->is_last;) {
+        if (text_reader_read(text, error) == TRACE_FAILED)
             return TRACE_FAILED;
     }
-    *number = ++reader->number;
+    reader->number++;
     return trace_malformed(error, "the line is longer than the limit of %zu MB", LINE_LIMIT / MIB);
 }
 
-void lines_close(LineReader *reader)
+TraceStep lines_refill(LineReader *reader, Text *line, Error *error)
 {
-    buffer_free(&reader->buffer);
+    TextReader *text = &reader->text;
+    if (text->rest.size >= LINE_LIMIT)
+        return skip_long_line(reader, error);
+    if (!text->is_last)
+        return text_reader_read(text, error);
+    if (!text->rest.size)
+        return TRACE_END;
+    *line = text_trim(text->rest);
+    text->rest.size = 0;
+    reader->number++;
+    return TRACE_ENTRY;
 }

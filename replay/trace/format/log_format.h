@@ -25,7 +25,7 @@ typedef enum {
 
 enum { LOG_VARIABLE_LIMIT = 64, LOG_FORMAT_LIMIT = 2048 };
 
-/* Still escaped. What a line lacks has a null `data`. */
+/* Still escaped. What a line lacks has a null `data`. Zero it before a log's first line. */
 typedef struct {
     Text of[LOG_HEADER];
     Text headers[2 * LOG_VARIABLE_LIMIT]; /* names and values in turn */

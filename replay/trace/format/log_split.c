@@ -1,5 +1,6 @@
 /* Finds the fields of an access log's line. */
 #include "replay/trace/format/log_format.h"
+#include "replay/trace/short_text.h"
 
 static const char *find_byte(Text text, char byte)
 {
@@ -8,12 +9,12 @@ static const char *find_byte(Text text, char byte)
 
 static Text text_from(Text text, const char *at)
 {
-    return text_after(text, (size_t)(at - text.data));
+    return (Text){at, (size_t)(text.data + text.size - at)};
 }
 
 static Text text_until(Text text, const char *at)
 {
-    return text_head(text, (size_t)(at - text.data));
+    return (Text){text.data, (size_t)(at - text.data)};
 }
 
 static bool is_escaped(Text text, const char *at)
@@ -24,15 +25,24 @@ static bool is_escaped(Text text, const char *at)
     return backslashes % 2;
 }
 
+/* For a text whose first byte is known to match. An ending is a byte or two. */
+static ALWAYS_INLINE bool goes_on_as(Text text, Text ending)
+{
+    size_t size = 1;
+    while (size < ending.size && size < text.size && text.data[size] == ending.data[size])
+        size++;
+    return size == ending.size;
+}
+
 /* Takes the text before `ending`, and that. Lists such as "a, b" do not end at their spaces. */
-static bool take_until(Text *rest, Text ending, size_t spaces, Text *value)
+static ALWAYS_INLINE bool take_until(Text *rest, Text ending, size_t spaces, Text *value)
 {
     const char first = ending.data[0];
     Text unseen = *rest;
     for (const char *at; (at = find_byte(unseen, first)); unseen = text_from(*rest, at + 1)) {
         if (first == ' ' && spaces) {
             spaces--;
-        } else if (text_starts_with(text_from(*rest, at), ending) &&
+        } else if (goes_on_as(text_from(*rest, at), ending) &&
                    !(first == '"' && is_escaped(*rest, at)) &&
                    !(first == ' ' && at > rest->data && at[-1] == ',')) {
             *value = text_until(*rest, at);
@@ -43,12 +53,6 @@ static bool take_until(Text *rest, Text ending, size_t spaces, Text *value)
     return false;
 }
 
-static void clear(LogFields *fields)
-{
-    memset(fields->of, 0, sizeof fields->of);
-    fields->header_count = 0;
-}
-
 static void add_header(LogFields *fields, Text name, Text value)
 {
     fields->headers[2 * fields->header_count] = name;
@@ -57,7 +61,7 @@ static void add_header(LogFields *fields, Text name, Text value)
 
 bool log_split_by_format(const LogFormat *format, Text line, LogFields *fields)
 {
-    clear(fields);
+    fields->header_count = 0;
     if (!text_starts_with(line, format->lead))
         return false;
     line = text_after(line, format->lead.size);
@@ -88,23 +92,30 @@ static const char *find_date(Text line)
     return NULL;
 }
 
+static ALWAYS_INLINE Text take_before_space(Text *rest)
+{
+    const Text word = text_head(*rest, short_text_find(*rest, ' '));
+    *rest = text_after(*rest, MIN(word.size + 1, rest->size));
+    return word;
+}
+
 /* Of "client", "vhost client" or "client, proxy, proxy", each followed by " - user". */
 static void split_client(Text prefix, LogFields *fields)
 {
-    Text first = prefix, second = {0};
-    text_split(&prefix, ' ', &first);
-    text_split(&prefix, ' ', &second);
+    Text first = take_before_space(&prefix);
     const bool is_list = first.size && first.data[first.size - 1] == ',';
-    if (!is_list && second.size > 1 && text_starts_with(prefix, TEXT("- ")) && prefix.size > 2) {
-        fields->of[LOG_HOST] = first;
-        first = second;
+    if (!is_list && !text_starts_with(prefix, TEXT("- "))) {
+        const Text second = take_before_space(&prefix);
+        if (second.size > 1 && text_starts_with(prefix, TEXT("- ")) && prefix.size > 2) {
+            fields->of[LOG_HOST] = first;
+            first = second;
+        }
     }
     first = text_after(first, text_starts_with(first, TEXT("\"")));
-    const char *comma = find_byte(first, ',');
-    fields->of[LOG_CLIENT] = comma ? text_until(first, comma) : first;
+    fields->of[LOG_CLIENT] = text_head(first, short_text_find(first, ','));
 }
 
-static bool take_quoted(Text *rest, Text *value)
+static ALWAYS_INLINE bool take_quoted(Text *rest, Text *value)
 {
     if (!text_starts_with(*rest, TEXT(" \"")))
         return false;
@@ -112,20 +123,18 @@ static bool take_quoted(Text *rest, Text *value)
     return take_until(rest, TEXT("\""), 0, value);
 }
 
-static bool take_word(Text *rest, Text *word)
+static ALWAYS_INLINE bool take_word(Text *rest, Text *word)
 {
     if (!text_starts_with(*rest, TEXT(" ")))
         return false;
-    size_t size = 1;
-    while (size < rest->size && rest->data[size] != ' ')
-        size++;
-    *word = (Text){rest->data + 1, size - 1};
-    *rest = text_after(*rest, size);
+    *rest = text_after(*rest, 1);
+    *word = text_head(*rest, short_text_find(*rest, ' '));
+    *rest = text_after(*rest, word->size);
     return true;
 }
 
 /* Old servers did not escape quotes, so the request ends at the one that a status follows. */
-static bool take_request(Text *rest, Text *request)
+static ALWAYS_INLINE bool take_request(Text *rest, Text *request)
 {
     if (!take_quoted(rest, request))
         return false;
@@ -140,7 +149,8 @@ static bool take_request(Text *rest, Text *request)
 
 bool log_split_common(Text line, LogFields *fields)
 {
-    clear(fields);
+    fields->header_count = 0;
+    fields->of[LOG_HOST] = fields->of[LOG_STATUS] = (Text){0};
     const char *date = find_date(line);
     if (!date)
         return false;

@@ -21,6 +21,8 @@ static bool parse_number(Text raw, uint64_t least, uint64_t most, uint64_t *numb
 
 static Operation parse_type(Text raw)
 {
+    if (text_equal(raw, TEXT("Read")))
+        return OPERATION_READ;
     const Text type = csv_field_bare(raw);
     if (text_is_any_case(type, "read"))
         return OPERATION_READ;
@@ -61,6 +63,11 @@ static bool is_header_or_row(const Text *fields, size_t count, void *has_header)
            (count >= FIELD_COUNT && parse_type(fields[TYPE]) != OPERATION_NONE);
 }
 
+static size_t time_column(const void *unused)
+{
+    return STAMP;
+}
+
 static bool recognise(void *state, TraceHead head, const TraceSettings *settings)
 {
     Msr *msr = state;
@@ -72,6 +79,7 @@ static bool recognise(void *state, TraceHead head, const TraceSettings *settings
     /* Without a header, a title cannot be told from a damaged row, so it is reported as one. */
     msr->rows.offset = has_header ? start.offset : 0;
     msr->rows.is_header = is_header;
+    msr->rows.time_column = time_column;
     msr->needs_origin = settings->origins.count > 0;
     return true;
 }
@@ -79,10 +87,12 @@ static bool recognise(void *state, TraceHead head, const TraceSettings *settings
 static TraceStep next(void *state, TraceEntry *entry, Error *error)
 {
     Msr *msr = state;
-    const Text *fields;
-    const TraceStep step = rows_next(&msr->rows, &fields, &entry->line, error);
+    const TraceStep step = rows_next(&msr->rows, &entry->line, error);
     if (step != TRACE_ENTRY)
         return step;
+    Text fields[FIELD_COUNT];
+    for (size_t i = 0; i < FIELD_COUNT; i++)
+        fields[i] = rows_field(&msr->rows, i);
     const char *cause = parse_row(fields, &entry->request);
     if (cause)
         return trace_malformed(error, "%s", cause);
@@ -106,6 +116,7 @@ static void close_msr(void *state)
 const TraceFormat msr_format = {
     .state_size = sizeof(Msr),
     .is_nearly_ordered = true,
+    .can_be_followed = true,
     .recognise = recognise,
     .open = rows_open,
     .next = next,

@@ -45,6 +45,11 @@ static bool is_header(const Text *fields, size_t count, void *layout)
     return named.position_plus_one[COLUMN_TIME];
 }
 
+static size_t time_column(const void *layout)
+{
+    return ((const Layout *)layout)->position_plus_one[COLUMN_TIME] - 1;
+}
+
 static bool recognise(void *state, TraceHead head, const TraceSettings *settings)
 {
     Native *native = state;
@@ -54,15 +59,15 @@ static bool recognise(void *state, TraceHead head, const TraceSettings *settings
     native->rows.shape = start.shape;
     native->rows.offset = start.offset + start.size;
     native->rows.is_header = is_header;
+    native->rows.time_column = time_column;
     native->rows.layout = &native->layout;
     return true;
 }
 
-static bool parse_ms(const Native *native, Text number, uint64_t *time_ns)
+/* What spreadsheets and data frames make of a number of milliseconds. */
+static bool parse_odd_ms(const Native *native, Text number, uint64_t *time_ns)
 {
     char copy[40];
-    if (text_to_scaled(number, NS_PER_MS, time_ns))
-        return true;
     /* Where commas do not separate fields, they mark decimals. */
     const char *comma = memchr(number.data, ',', number.size);
     if (comma && number.size <= sizeof copy && native->rows.shape.dialect.delimiter != ',') {
@@ -75,20 +80,34 @@ static bool parse_ms(const Native *native, Text number, uint64_t *time_ns)
            (text_exponent_to_scaled(number, NS_PER_MS, time_ns) && *time_ns < LONGEST_OFFSET_NS);
 }
 
-static bool parse_number(const Native *native, const Text *values, Column column, uint64_t *number,
-                         Error *error)
+static ALWAYS_INLINE Text value_of(Native *native, Column column)
 {
-    const Text value = values[column];
-    *number = 0;
+    const size_t position = native->layout.position_plus_one[column];
+    return position ? rows_value(&native->rows, position - 1, &native->scratch[column]) : (Text){0};
+}
+
+static ALWAYS_INLINE bool read_ms(Native *native, Column column, int64_t most_ns, int64_t *time_ns,
+                                  Error *error)
+{
+    const Text value = value_of(native, column);
+    uint64_t number;
     if (value.size == 0)
         return column != COLUMN_TIME || error_set(error, "time_ms is empty");
-    const bool is_time = column == COLUMN_TIME || column == COLUMN_SERVICE;
-    if (is_time ? parse_ms(native, text_trim(value), number) &&
-                      *number <= (column == COLUMN_TIME ? LATEST_STAMP_NS : LONGEST_NS)
-                : trace_parse_whole(text_trim(value), number))
-        return true;
-    return error_set(error, "%s '%.*s' is not a plain number of %s", names[column], SHOWN(value),
-                     is_time ? "milliseconds, such as 1250.5" : "bytes, such as 4096");
+    if (!(text_to_scaled(value, NS_PER_MS, &number) ||
+          parse_odd_ms(native, text_trim(value), &number)) ||
+        number > (uint64_t)most_ns)
+        return error_set(error, "%s '%.*s' is not a plain number of milliseconds, such as 1250.5",
+                         names[column], SHOWN(value));
+    *time_ns = (int64_t)number;
+    return true;
+}
+
+static ALWAYS_INLINE bool read_bytes(Native *native, Column column, uint64_t *bytes, Error *error)
+{
+    const Text value = value_of(native, column);
+    return value.size == 0 || trace_parse_whole(text_trim(value), bytes) ||
+           error_set(error, "%s '%.*s' is not a plain number of bytes, such as 4096", names[column],
+                     SHOWN(value));
 }
 
 static bool parse_operation(Text word, Operation *operation, Error *error)
@@ -104,31 +123,22 @@ static TraceStep next(void *state, TraceEntry *entry, Error *error)
 {
     Native *native = state;
     Request *request = &entry->request;
-    const Text *fields;
-    const TraceStep step = rows_next(&native->rows, &fields, &entry->line, error);
+    const TraceStep step = rows_next(&native->rows, &entry->line, error);
     if (step != TRACE_ENTRY)
         return step;
-    Text values[COLUMN_COUNT];
-    for (Column column = 0; column < COLUMN_COUNT; column++) {
-        const size_t position = native->layout.position_plus_one[column];
-        values[column] =
-            position ? csv_field_value(fields[position - 1], &native->scratch[column]) : (Text){0};
-    }
-    uint64_t time_ns, service_ns;
-    if (!parse_number(native, values, COLUMN_TIME, &time_ns, error) ||
-        !parse_number(native, values, COLUMN_SERVICE, &service_ns, error) ||
-        !parse_number(native, values, COLUMN_OFFSET, &request->offset, error) ||
-        !parse_number(native, values, COLUMN_LENGTH, &request->length, error) ||
-        !parse_operation(values[COLUMN_OPERATION], &request->operation, error))
+    if (!read_ms(native, COLUMN_TIME, LATEST_STAMP_NS, &request->time_ns, error) ||
+        !read_ms(native, COLUMN_SERVICE, LONGEST_NS, &request->service_ns, error) ||
+        !read_bytes(native, COLUMN_OFFSET, &request->offset, error) ||
+        !read_bytes(native, COLUMN_LENGTH, &request->length, error) ||
+        !parse_operation(value_of(native, COLUMN_OPERATION), &request->operation, error))
         return TRACE_MALFORMED;
-    entry->stamp_kind = time_ns < LONGEST_OFFSET_NS ? STAMP_RELATIVE : STAMP_EXACT;
-    request->time_ns = (int64_t)time_ns;
-    request->service_ns = (int64_t)service_ns;
-    request->label = values[COLUMN_LABEL];
-    request->user = values[COLUMN_USER];
-    request->method = values[COLUMN_METHOD];
-    request->path = values[COLUMN_PATH];
-    request->body = values[COLUMN_BODY];
+    entry->stamp_kind =
+        (uint64_t)request->time_ns < LONGEST_OFFSET_NS ? STAMP_RELATIVE : STAMP_EXACT;
+    request->label = value_of(native, COLUMN_LABEL);
+    request->user = value_of(native, COLUMN_USER);
+    request->method = value_of(native, COLUMN_METHOD);
+    request->path = value_of(native, COLUMN_PATH);
+    request->body = value_of(native, COLUMN_BODY);
     return TRACE_ENTRY;
 }
 
@@ -142,6 +152,7 @@ static void close_native(void *state)
 
 const TraceFormat native_format = {
     .state_size = sizeof(Native),
+    .can_be_followed = true,
     .recognise = recognise,
     .open = rows_open,
     .next = next,

@@ -43,6 +43,17 @@ test_no_host_in_a_trace_is_contacted() {
     assert_equal "${HTTP#*//}" "$(logged http_host | sort -u)"
 }
 
+test_no_path_leads_out_of_the_prefix() {
+    site_start
+    trace_of /../a /b/%2e%2E/.%2e%2fc /..a '/b?c=/../' >trace.csv
+    in_order trace.csv --target "$HTTP/shop"
+    assert_equal 2 "$(grep -c ',unsent,.*out of the path of --target' results.csv)"
+    trace_of /b/../a >trace.csv
+    in_order trace.csv --target "$HTTP"
+    nginx_stop
+    assert_equal '/shop/..a /shop/b?c=/../ /b/../a' "$(logged request_uri | paste -sd ' ')"
+}
+
 test_no_redirect_is_followed() {
     start_with_decoy
     trace_of "/moved?to=$DECOY" "/moved?to=$HTTP" >trace.csv

@@ -1,4 +1,5 @@
 /* Access logs as traces. */
+#include "replay/trace/http_text.h"
 #include "tests/support/trace_assertions.h"
 
 #define AT(second) " [10/Oct/2023:13:55:" second " +0000] "
@@ -121,9 +122,23 @@ static void apache_stamps_mark_the_start(void **state)
                    "1000 [GET /quick] GET /quick user=b took=1.5 status=200\n");
 }
 
+static void climbing_is_seen_in_every_spelling(void **state)
+{
+    static const char *const climbing[] = {"/..",          "/a/../b",   "/%2e%2E/",  "/.%2e?q",
+                                           "/a%2f..%2f",   "/a\\..\\b", "/%5C..%5c", "/..;x/b",
+                                           "/%252e%252e/", "/..%00"};
+    static const char *const staying[] = {"/",      "/./a",      "/...", "/..a",
+                                          "/a../b", "/a?b=/../", "/%",   "/%2"};
+    for (size_t i = 0; i < COUNT_OF(climbing); i++)
+        assert_true(http_path_climbs(text_of(climbing[i])));
+    for (size_t i = 0; i < COUNT_OF(staying); i++)
+        assert_false(http_path_climbs(text_of(staying[i])));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(climbing_is_seen_in_every_spelling),
         cmocka_unit_test(common_and_combined_lines),
         cmocka_unit_test(no_host_or_line_break_survives),
         cmocka_unit_test(what_is_no_request_is_counted),

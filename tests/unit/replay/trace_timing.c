@@ -108,6 +108,13 @@ static void sorting_is_stable_and_stragglers_are_counted(void **state)
     buffer_free(&text);
 }
 
+static void exact_stamps_keep_their_place_in_a_spread_second(void **state)
+{
+    assert_replays("timeStamp,elapsed,label,method\n1700000000,0,a,GET\n1700000000.7,0,d,GET\n"
+                   "1700000000.2,0,b,GET\n1700000000,0,c,GET\n",
+                   NO_FLAGS, "0 [a] GET\n200 [b] GET\n500 [c] GET\n700 [d] GET\n");
+}
+
 static void shards_add_up_to_the_whole_at_the_same_times(void **state)
 {
     enum { COUNT = 600 };
@@ -145,6 +152,7 @@ int main(void)
         cmocka_unit_test(seconds_are_spread_in_order),
         cmocka_unit_test(random_spreading_keeps_each_second_whole),
         cmocka_unit_test(sorting_is_stable_and_stragglers_are_counted),
+        cmocka_unit_test(exact_stamps_keep_their_place_in_a_spread_second),
         cmocka_unit_test(shards_add_up_to_the_whole_at_the_same_times),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
