@@ -15,18 +15,13 @@ static bool make_repeatable(SummaryFile *file, Error *error)
     return is_copied;
 }
 
-static SummaryReader *new_reader(const SummaryFile *file)
-{
-    return summary_reader_new(file->fd, file->offset, file->name);
-}
-
 bool feed_open(Feed *feed, const char *path, int64_t interval_us, bool will_repeat, Error *error)
 {
     *feed = (Feed){0};
     if (!summary_file_open(&feed->file, path, error) ||
         (will_repeat && feed->file.offset == FILE_STREAM && !make_repeatable(&feed->file, error)))
         return false;
-    feed->unused_reader = new_reader(&feed->file);
+    feed->unused_reader = summary_reader_new(feed->file.fd, feed->file.offset, feed->file.name);
     if (!summary_read_header(feed->unused_reader, &feed->header, error))
         return false;
     feed->stored_interval_us = feed->header.interval_us;
@@ -78,19 +73,42 @@ static bool finish(Feed *feed, SummaryReader *reader, Error *error)
                      feed->file.name);
 }
 
+bool feed_pass_begin(FeedPass *pass, Feed *feed, TimeRange range, int64_t interval_us,
+                     bool reads_ahead, Error *error)
+{
+    *pass = (FeedPass){feed, .reader = feed->unused_reader};
+    feed->unused_reader = NULL;
+    if (!pass->reader) {
+        pass->reader = summary_reader_new(feed->file.fd, feed->file.offset, feed->file.name);
+        if (!read_header_again(feed, pass->reader, error))
+            return false;
+    }
+    const MergeInput input = {pass->reader, feed->stored_interval_us, 0, reads_ahead};
+    pass->merge = summary_merge_new(&input, 1, interval_us, range);
+    return true;
+}
+
+bool feed_pass_next(FeedPass *pass, const Window **window, Error *error)
+{
+    return summary_merge_next(pass->merge, window, error) &&
+           (*window || finish(pass->feed, pass->reader, error));
+}
+
+void feed_pass_end(FeedPass *pass)
+{
+    summary_merge_free(pass->merge);
+    summary_reader_free(pass->reader);
+}
+
 bool feed_visit(Feed *feed, TimeRange range, int64_t interval_us, WindowVisitor *visit,
                 void *context, Error *error)
 {
-    const MergeInput input = {feed->unused_reader ? feed->unused_reader : new_reader(&feed->file),
-                              feed->stored_interval_us, 0, parallel_core_count() > 1};
-    bool is_good = feed->unused_reader || read_header_again(feed, input.reader, error);
-    feed->unused_reader = NULL;
-    SummaryMerge *merge = summary_merge_new(&input, 1, interval_us, range);
+    FeedPass pass;
     const Window *window;
-    while (is_good && (is_good = summary_merge_next(merge, &window, error)) && window)
+    bool is_good =
+        feed_pass_begin(&pass, feed, range, interval_us, parallel_core_count() > 1, error);
+    while (is_good && (is_good = feed_pass_next(&pass, &window, error)) && window)
         visit(context, window);
-    is_good = is_good && finish(feed, input.reader, error);
-    summary_merge_free(merge);
-    summary_reader_free(input.reader);
+    feed_pass_end(&pass);
     return is_good;
 }

@@ -19,9 +19,24 @@ MUST_CHECK bool feed_open(Feed *feed, const char *path, int64_t interval_us, boo
                           Error *error);
 void feed_close(Feed *feed);
 
+/* One reading of the whole summary. */
+typedef struct {
+    Feed *feed;
+    SummaryReader *reader;
+    SummaryMerge *merge;
+} FeedPass;
+
+/* It will yield the windows in `range`, at the length `interval_us`. feed_pass_end is needed from
+ * here on. */
+MUST_CHECK bool feed_pass_begin(FeedPass *pass, Feed *feed, TimeRange range, int64_t interval_us,
+                                bool reads_ahead, Error *error);
+/* The next window, valid until the next call; null at the end. */
+MUST_CHECK bool feed_pass_next(FeedPass *pass, const Window **window, Error *error);
+void feed_pass_end(FeedPass *pass);
+
 /* The window lasts for the call. */
 typedef void WindowVisitor(void *context, const Window *window);
 
-/* Reads the whole summary, and shows the windows in `range`, at the length `interval_us`. */
+/* A whole pass, which decodes on another core if there is one. */
 MUST_CHECK bool feed_visit(Feed *feed, TimeRange range, int64_t interval_us, WindowVisitor *visit,
                            void *context, Error *error);

@@ -2,18 +2,28 @@
  * with the number of windows. */
 #pragma once
 
+#include <stdio.h>
+
 #include "report/report.h"
 
 typedef struct {
     int64_t start_us, end_us;
     uint64_t threads;
     RowSet rows; /* rates are over the window's length */
+    bool is_first;
 } Interval;
 
-/* The interval lasts for the call. */
-typedef void IntervalVisitor(void *context, const Interval *interval);
+/* Appends the interval to the page. Several threads call it at once, each with its own page. */
+typedef void IntervalFormatter(const void *context, const Interval *interval, Buffer *page);
 
-/* Shows the dated windows with samples in `range`, such as the report's `period.range`. Needs
+typedef struct {
+    const Basis *basis;
+    TimeRange range; /* such as the report's `period.range` */
+    IntervalFormatter *format;
+    const void *context;
+} IntervalPlan;
+
+/* Writes the dated windows with samples in the range, in order. `has_any` may be null. Needs
  * SECTION_INTERVALS or `saves_summaries`. */
-MUST_CHECK bool intervals_visit(const Report *report, const Basis *basis, TimeRange range,
-                                IntervalVisitor *visit, void *context, Error *error);
+MUST_CHECK bool intervals_write(const Report *report, const IntervalPlan *plan, FILE *out,
+                                bool *has_any, Error *error);

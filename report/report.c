@@ -27,7 +27,7 @@ static bool select_cells(Report *report, Error *error)
     const Survey *survey = &report->survey;
     if (!survey->total.cell_count)
         return error_set(error, "%s: %s no samples", report->name,
-                         survey->has_samples ? "the selected windows hold" : "the summary holds");
+                         survey->cell_count ? "the selected windows hold" : "the summary holds");
     report->grouping =
         grouping_new(sieve_new(&report->settings->selection, &survey->total), &survey->total);
     report->cells = cells_group(report->meter, &report->grouping, &survey->total);

@@ -33,7 +33,7 @@ CellSet cells_group(Meter *meter, const Grouping *grouping, const Window *window
     const Cell **kept = arena_take(&meter->arena, window->cell_count * sizeof(const Cell *));
     size_t kept_count = 0;
     for (size_t i = 0; i < window->cell_count; i++) {
-        if (sieve_keeps(grouping->sieve, window->cells[i].label))
+        if (!grouping->sieve || sieve_keeps(grouping->sieve, window->cells[i].label))
             kept[kept_count++] = &window->cells[i];
     }
     meter_share(meter, kept_count, add_to_all, &(Adding){grouping, kept});

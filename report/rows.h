@@ -7,7 +7,7 @@
 #define ALL_LABEL "ALL"
 
 typedef struct {
-    Sieve *sieve;
+    Sieve *sieve;               /* null keeps every label */
     bool has_only_transactions; /* then ALL takes them, as it has nothing else */
 } Grouping;
 

@@ -2,7 +2,7 @@
 
 #include "common/output.h"
 #include "report/makefile.h"
-#include "report/render/saved_summaries.h"
+#include "report/render/json/saved_summaries.h"
 
 static void tell_notes(const NoteList *notes, const char *name)
 {

@@ -61,3 +61,14 @@ bool sieve_keeps(Sieve *sieve, Text label)
                       !(selection->no_subresults && sieve_is_subresult(sieve, label)));
     return sieve->is_kept.items[id];
 }
+
+Window sieve_copy(Sieve *sieve, const Window *window, Arena *arena)
+{
+    Cell *cells = arena_take(arena, window->cell_count * sizeof *cells);
+    size_t count = 0;
+    for (size_t i = 0; i < window->cell_count; i++) {
+        if (sieve_keeps(sieve, window->cells[i].label))
+            cell_copy(&cells[count++], &window->cells[i], arena);
+    }
+    return (Window){window->start_us, cells, .cell_count = count};
+}

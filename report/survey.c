@@ -28,7 +28,7 @@ static void add_window(void *context, const Window *window)
     Survey *survey = pass->survey;
     const bool is_dated = window->start_us != WINDOW_UNDATED;
     const bool is_selected = time_range_has(pass->range, window->start_us);
-    survey->has_samples = true;
+    survey->cell_count += window->cell_count;
     if (is_dated)
         extend_runs(&survey->runs, window, pass->feed->stored_interval_us);
     if (is_selected)

@@ -16,7 +16,7 @@ typedef LIST(Run) RunList;
 
 typedef struct {
     RunList runs;      /* of the whole summary */
-    bool has_samples;  /* likewise */
+    size_t cell_count; /* likewise */
     Window total;      /* of the range */
     TimeRange windows; /* from its first dated window with samples to its last; zero if none */
     Window undated;    /* the undated samples, if the range leaves them out */

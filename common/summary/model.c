@@ -31,6 +31,33 @@ void summary_trailer_add(SummaryTrailer *sum, const SummaryTrailer *more)
     sum->is_incomplete |= more->is_incomplete;
 }
 
+static void copy_text(Text *text, Arena *arena)
+{
+    if (text->size)
+        *text = arena_copy(arena, *text);
+}
+
+static void copy_keys(KeyCounts *keys, Arena *arena)
+{
+    KeyCount *items = arena_take(arena, keys->count * sizeof *items);
+    for (size_t i = 0; i < keys->count; i++) {
+        items[i] = keys->items[i];
+        copy_text(&items[i].code, arena);
+        copy_text(&items[i].message, arena);
+    }
+    keys->items = items;
+}
+
+void cell_copy(Cell *copy, const Cell *cell, Arena *arena)
+{
+    *copy = *cell;
+    copy_text(&copy->label, arena);
+    copy_text(&copy->succeeded.histogram, arena);
+    copy_text(&copy->failed.histogram, arena);
+    copy_keys(&copy->codes, arena);
+    copy_keys(&copy->failures, arena);
+}
+
 uint64_t window_samples(const Window *window)
 {
     uint64_t samples = 0;

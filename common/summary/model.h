@@ -168,6 +168,9 @@ static inline uint64_t cell_samples(const Cell *cell)
     return add_saturating(cell->succeeded.count, cell->failed.count);
 }
 
+/* With all that it points to. */
+void cell_copy(Cell *copy, const Cell *cell, Arena *arena);
+
 uint64_t window_samples(const Window *window);
 
 /* The start of the window that holds a dated instant. */

@@ -46,17 +46,41 @@ static void write_line(Writer *writer, const char *tag, Colour colour)
     writer->line.size = 0;
 }
 
-/* Appends the cell and returns its width. */
-static size_t append_cell(Buffer *page, const Table *table, size_t row, size_t column)
+/* Appends a cell of words and returns its width. */
+static size_t append_words(Buffer *page, Text text)
 {
-    const Text text = table_text(table, row, column);
     const size_t start = page->size;
-    if (!table_is_words(table, row, column)) {
-        buffer_append(page, text);
-        return text.size;
-    }
     unicode_append_printable(page, text);
     return unicode_width(text_after(buffer_text(page), start));
+}
+
+/* The page is only borrowed. */
+static void measure_columns(const Table *table, size_t *widths, Buffer *page)
+{
+    const size_t rows = table_row_count(table), start = page->size;
+    for (size_t row = 0; row < rows; row++, page->size = start) {
+        for (size_t column = 0; column < table->column_count; column++) {
+            const Text text = table_text(table, row, column);
+            const size_t width =
+                table_is_words(table, row, column) ? append_words(page, text) : text.size;
+            widths[column] = MAX(widths[column], width);
+        }
+    }
+}
+
+static void write_row(Buffer *page, const Table *table, size_t row, const size_t *widths)
+{
+    for (size_t column = 0; column < table->column_count; column++) {
+        const Text text = table_text(table, row, column);
+        size_t width = text.size;
+        buffer_append(page, TEXT("| "));
+        if (table_is_words(table, row, column))
+            width = append_words(page, text);
+        else
+            buffer_append(page, text);
+        page_repeat(page, ' ', widths[column] + 1 - width);
+    }
+    buffer_append(page, TEXT("|\n"));
 }
 
 static void write_rule(Buffer *page, const size_t *widths, size_t count)
@@ -72,23 +96,14 @@ static void write_rule(Buffer *page, const size_t *widths, size_t count)
 static void write_table(Writer *writer, Table table, bool is_grouped)
 {
     Buffer *page = &writer->page;
-    const size_t rows = table_row_count(&table), start = page->size;
+    const size_t rows = table_row_count(&table);
     size_t *widths = memory_new(table.column_count, sizeof *widths);
-    for (size_t row = 0; row < rows; row++, page->size = start) {
-        for (size_t column = 0; column < table.column_count; column++) {
-            const size_t width = append_cell(page, &table, row, column);
-            widths[column] = MAX(widths[column], width);
-        }
-    }
+    measure_columns(&table, widths, page);
     for (size_t row = 0; row < rows; row++) {
         if (row < 2 ||
             (is_grouped && !text_equal(table_text(&table, row - 1, 0), table_text(&table, row, 0))))
             write_rule(page, widths, table.column_count);
-        for (size_t column = 0; column < table.column_count; column++) {
-            buffer_append(page, TEXT("| "));
-            page_repeat(page, ' ', widths[column] + 1 - append_cell(page, &table, row, column));
-        }
-        buffer_append(page, TEXT("|\n"));
+        write_row(page, &table, row, widths);
         page_flush_if_full(page, writer->out);
     }
     write_rule(page, widths, table.column_count);
@@ -106,13 +121,15 @@ static void write_section(Writer *writer, const char *tag, Table table)
         table_free(&table);
 }
 
-static void write_interval(void *context, const Interval *interval)
+static void format_interval(const void *layout, const Interval *interval, Buffer *page)
 {
-    Writer *writer = context;
-    buffer_printf(&writer->line, "%s to %s threads: %" PRIu64,
+    Writer writer = {.page = *page};
+    buffer_printf(&writer.line, "%s to %s threads: %" PRIu64,
                   timestamp_format(interval->start_us).text,
                   timestamp_format(interval->end_us).text, interval->threads);
-    write_section(writer, "INTERVAL", table_of_rows(&interval->rows, &writer->layout));
+    write_section(&writer, "INTERVAL", table_of_rows(&interval->rows, layout));
+    buffer_free(&writer.line);
+    *page = writer.page;
 }
 
 static void write_sections(Writer *writer, const Report *report)
@@ -183,9 +200,11 @@ static bool write_report(const Report *report, FILE *out, Error *error)
     }
     write_notes(&writer, &report->notes, TEXT(""));
     write_sections(&writer, report);
+    page_flush(&writer.page, out);
+    const IntervalPlan plan = {&report->settings->basis, report->period.range, format_interval,
+                               &writer.layout};
     const bool is_done = !report->settings->sections[SECTION_INTERVALS] ||
-                         intervals_visit(report, &report->settings->basis, report->period.range,
-                                         write_interval, &writer, error);
+                         intervals_write(report, &plan, out, NULL, error);
     if (report->checks.count)
         write_checks(&writer, report);
     writer_finish(&writer);

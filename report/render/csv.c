@@ -9,64 +9,72 @@
 #include "report/render/renderer.h"
 #include "report/render/tables.h"
 
-typedef struct {
-    FILE *out;
-    Buffer page, field;
-    Buffer run_fields, row_end;
-    Layout layout;
-    bool has_titles;
-} Writer;
+#define RUN_TITLES ",skipped_rows,incomplete"
 
-/* A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first. */
-static void append_words(Writer *writer, Text text)
+/* A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first. Where it
+ * splits at semicolons, a cell may begin after any of them, whatever the quotes. Tabs and line ends
+ * are not printable, so none is left. */
+static void append_disarmed(Buffer *out, Text text)
 {
-    const Text bare = text_trim(text);
-    writer->field.size = 0;
-    if (bare.size && bare.data[0] && strchr("=+-@", bare.data[0]))
-        buffer_append_byte(&writer->field, '\'');
-    unicode_append_printable(&writer->field, text);
-    csv_append_field(&writer->page, buffer_text(&writer->field));
+    for (Text rest = text, piece; text_split(&rest, ';', &piece);) {
+        size_t at = 0;
+        while (at < piece.size && (is_white_space(piece.data[at]) || piece.data[at] == '"'))
+            at++;
+        if (piece.data != text.data)
+            buffer_append_byte(out, ';');
+        if (at < piece.size && piece.data[at] && strchr("=+-@", piece.data[at]))
+            buffer_append_byte(out, '\'');
+        unicode_append_printable(out, piece);
+    }
 }
 
-/* Frees the table. Only the first table's titles are written. */
-static void write_table(Writer *writer, Table table, const char *more_titles, Text more_fields)
+/* What follows a table's own columns. */
+typedef struct {
+    const char *titles; /* null to leave out the row of titles */
+    Text fields;
+} Ending;
+
+/* Frees the table. */
+static void write_table(Buffer *page, FILE *out, Table table, Ending ending)
 {
-    for (size_t row = writer->has_titles; row < table_row_count(&table); row++) {
+    Buffer words = {0};
+    const size_t rows = table_row_count(&table);
+    for (size_t row = !ending.titles; row < rows; row++) {
         for (size_t column = 0; column < table.column_count; column++) {
+            const Text text = table_text(&table, row, column);
             if (column)
-                buffer_append_byte(&writer->page, ',');
-            if (table_is_words(&table, row, column))
-                append_words(writer, table_text(&table, row, column));
-            else
-                buffer_append(&writer->page, table_text(&table, row, column));
+                buffer_append_byte(page, ',');
+            if (table_is_words(&table, row, column)) {
+                words.size = 0;
+                append_disarmed(&words, text);
+                csv_append_field(page, buffer_text(&words));
+            } else {
+                buffer_append(page, text);
+            }
         }
-        buffer_append(&writer->page, row ? more_fields : text_of(more_titles));
-        buffer_append_byte(&writer->page, '\n');
-        page_flush_if_full(&writer->page, writer->out);
+        buffer_append(page, row ? ending.fields : text_of(ending.titles));
+        buffer_append_byte(page, '\n');
+        page_flush_if_full(page, out);
     }
-    writer->has_titles = true;
+    buffer_free(&words);
     table_free(&table);
 }
 
-static void writer_finish(Writer *writer)
-{
-    page_finish(&writer->page, writer->out);
-    buffer_free(&writer->field);
-    buffer_free(&writer->run_fields);
-    buffer_free(&writer->row_end);
-}
+typedef struct {
+    Layout layout;
+    char run_fields[32];
+} Form;
 
-#define RUN_TITLES ",skipped_rows,incomplete"
-
-static void write_interval(void *context, const Interval *interval)
+static void format_interval(const void *context, const Interval *interval, Buffer *page)
 {
-    Writer *writer = context;
-    writer->row_end.size = 0;
-    buffer_printf(&writer->row_end, ",%s,%s,%" PRIu64 "%s", number_seconds(interval->start_us).text,
-                  number_seconds(interval->end_us).text, interval->threads,
-                  buffer_string(&writer->run_fields));
-    write_table(writer, table_of_rows(&interval->rows, &writer->layout),
-                ",start_ts,end_ts,threads" RUN_TITLES, buffer_text(&writer->row_end));
+    const Form *form = context;
+    Buffer fields = {0};
+    buffer_printf(&fields, ",%s,%s,%" PRIu64 "%s", number_seconds(interval->start_us).text,
+                  number_seconds(interval->end_us).text, interval->threads, form->run_fields);
+    write_table(page, NULL, table_of_rows(&interval->rows, &form->layout),
+                (Ending){interval->is_first ? ",start_ts,end_ts,threads" RUN_TITLES : NULL,
+                         buffer_text(&fields)});
+    buffer_free(&fields);
 }
 
 static Table choose_table(const Report *report, const Layout *layout)
@@ -81,27 +89,32 @@ static Table choose_table(const Report *report, const Layout *layout)
     return report->baseline ? table_of_pairings(report, layout) : table_of_labels(report, layout);
 }
 
+static void write_whole(FILE *out, Table table, Ending ending)
+{
+    Buffer page = {0};
+    write_table(&page, out, table, ending);
+    page_finish(&page, out);
+}
+
 static bool write_report(const Report *report, FILE *out, Error *error)
 {
-    Writer writer = {out, .layout = layout_new(report->settings, NUMBER_PRECISE)};
-    buffer_printf(&writer.run_fields, ",%" PRIu64 ",%s", report->overview.skipped_rows,
-                  report->overview.trailer.is_incomplete ? "true" : "false");
-    bool is_done = true;
+    Form form = {.layout = layout_new(report->settings, NUMBER_PRECISE)};
+    snprintf(form.run_fields, sizeof form.run_fields, ",%" PRIu64 ",%s",
+             report->overview.skipped_rows,
+             report->overview.trailer.is_incomplete ? "true" : "false");
+    const IntervalPlan plan = {&report->settings->basis, report->period.range, format_interval,
+                               &form};
     if (report->settings->sections[SECTION_INTERVALS])
-        is_done = intervals_visit(report, &report->settings->basis, report->period.range,
-                                  write_interval, &writer, error);
-    else
-        write_table(&writer, choose_table(report, &writer.layout), RUN_TITLES,
-                    buffer_text(&writer.run_fields));
-    writer_finish(&writer);
-    return is_done;
+        return intervals_write(report, &plan, out, NULL, error);
+    write_whole(out, choose_table(report, &form.layout),
+                (Ending){RUN_TITLES, text_of(form.run_fields)});
+    return true;
 }
 
 static void write_trend(const Trend *trend, FILE *out)
 {
-    Writer writer = {out, .layout = layout_new(trend->settings, NUMBER_PRECISE)};
-    write_table(&writer, table_of_trend(trend, &writer.layout), "", TEXT(""));
-    writer_finish(&writer);
+    const Layout layout = layout_new(trend->settings, NUMBER_PRECISE);
+    write_whole(out, table_of_trend(trend, &layout), (Ending){.titles = ""});
 }
 
 const Renderer csv_renderer = {

@@ -142,12 +142,14 @@ static void write_sections(Writer *writer, const Report *report)
         write_plot(writer, report, ascii_draw_chart);
 }
 
-static void write_interval(void *context, const Interval *interval)
+static void format_interval(const void *layout, const Interval *interval, Buffer *page)
 {
-    Writer *writer = context;
-    buffer_printf(&writer->page, "**From %s**, threads: %" PRIu64 "\n\n",
+    Writer writer = {.page = *page};
+    buffer_printf(&writer.page, "**From %s**, threads: %" PRIu64 "\n\n",
                   timestamp_format(interval->start_us).text, interval->threads);
-    write_table(writer, table_of_rows(&interval->rows, &writer->layout));
+    write_table(&writer, table_of_rows(&interval->rows, layout));
+    buffer_free(&writer.printable);
+    *page = writer.page;
 }
 
 static void write_notes(Writer *writer, const NoteList *notes, Text run_name)
@@ -179,9 +181,11 @@ static bool write_report(const Report *report, FILE *out, Error *error)
     }
     write_notes(&writer, &report->notes, TEXT(""));
     write_sections(&writer, report);
+    page_flush(&writer.page, out);
+    const IntervalPlan plan = {&report->settings->basis, report->period.range, format_interval,
+                               &writer.layout};
     const bool is_done = !report->settings->sections[SECTION_INTERVALS] ||
-                         intervals_visit(report, &report->settings->basis, report->period.range,
-                                         write_interval, &writer, error);
+                         intervals_write(report, &plan, out, NULL, error);
     writer_finish(&writer);
     return is_done;
 }

@@ -12,9 +12,10 @@ static inline void page_flush(Buffer *page, FILE *out)
     page->size = 0;
 }
 
+/* With no `out`, the page only grows. */
 static inline void page_flush_if_full(Buffer *page, FILE *out)
 {
-    if (page->size >= 64 * KIB)
+    if (out && page->size >= 64 * KIB)
         page_flush(page, out);
 }
 

@@ -32,6 +32,25 @@ test_csv_disarms_formulas() {
     assert_exit 2 ts-report a.tsh --format csv --errors --workers
 }
 
+test_csv_disarms_formulas_that_a_semicolon_would_set_free() {
+    rows 0 3 label=$'a;=1+1;b; @x;"-2";\t+3;' | summarise a.tsh
+    for section in --wide --intervals; do
+        assert_exit 0 ts-report a.tsh --format csv "$section"
+        assert_contains stdout "\"a;'=1+1;b;' @x;'\"\"-2\"\";'\\t+3;\","
+    done
+}
+
+test_intervals_are_the_same_on_any_number_of_cores() {
+    local core
+    core=$(taskset -cp $$ | sed 's/.*: \([0-9]*\).*/\1/')
+    generate-jtl -n 20000 -l 30 -d 10m | summarise a.tsh -i 1s
+    for format in ascii csv json; do
+        ts-report a.tsh --intervals --exclude cart --format "$format" >all-cores
+        taskset -c "$core" ts-report a.tsh --intervals --exclude cart --format "$format" | cmp - all-cores
+    done
+    jq -e '([.intervals[].all.requests] | add) == .all.requests' all-cores
+}
+
 test_csv_has_a_row_for_each_label_or_window() {
     rows 0 20 | summarise a.tsh -i 10s
     diff - <(ts-report a.tsh --format csv -p 50) <<'END'

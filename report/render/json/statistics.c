@@ -2,7 +2,7 @@
  */
 #include <float.h>
 
-#include "report/render/json_writer.h"
+#include "report/render/json/writer.h"
 #include "report/render/renderer.h"
 
 #define TOTAL_KEY "Total"

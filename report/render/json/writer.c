@@ -1,4 +1,4 @@
-#include "report/render/json_writer.h"
+#include "report/render/json/writer.h"
 
 #include "common/json.h"
 #include "report/render/page.h"
@@ -94,6 +94,18 @@ void json_number(Json *json, const char *key, NumberText number)
     json_raw(json, key, NUMBER_TEXT(number));
 }
 
+void json_value(Json *json, const char *key, double value, Unit unit)
+{
+    json_number(json, key, number_format(value, unit, NUMBER_PRECISE));
+}
+
+void json_span(Json *json, Span span)
+{
+    const bool is_known = !span_is_empty(span);
+    json_number(json, "start_ts", is_known ? number_seconds(span.first_start_us) : (NumberText){0});
+    json_number(json, "end_ts", is_known ? number_seconds(span.last_end_us) : (NumberText){0});
+}
+
 void json_count(Json *json, const char *key, uint64_t count)
 {
     json_number(json, key, number_count(count));
@@ -102,6 +114,17 @@ void json_count(Json *json, const char *key, uint64_t count)
 void json_bool(Json *json, const char *key, bool value)
 {
     json_raw(json, key, value ? TEXT("true") : TEXT("false"));
+}
+
+bool json_write_intervals(Json *json, const Report *report, const IntervalPlan *plan, Error *error)
+{
+    page_finish(&json->page, json->out);
+    return intervals_write(report, plan, json->out, &json->has_items, error);
+}
+
+Json json_for_item(const Json *container, const Interval *interval, const Buffer *page)
+{
+    return (Json){.page = *page, .depth = container->depth, .has_items = !interval->is_first};
 }
 
 void json_add_column(JsonColumns *columns, Figure figure, const char *key)

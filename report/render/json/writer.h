@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "report/intervals.h"
 #include "report/number.h"
 
 typedef struct {
@@ -27,8 +28,17 @@ void json_text(Json *json, const char *key, Text text);
 /* An empty value is null. */
 void json_raw(Json *json, const char *key, Text value);
 void json_number(Json *json, const char *key, NumberText number);
+void json_value(Json *json, const char *key, double value, Unit unit);
+/* "start_ts" and "end_ts" */
+void json_span(Json *json, Span span);
 void json_count(Json *json, const char *key, uint64_t count);
 void json_bool(Json *json, const char *key, bool value);
+
+/* Fills the open container with the items of intervals_write. Their formatter takes its Json from
+ * json_for_item, and then gives the page back. */
+MUST_CHECK bool json_write_intervals(Json *json, const Report *report, const IntervalPlan *plan,
+                                     Error *error);
+Json json_for_item(const Json *container, const Interval *interval, const Buffer *page);
 
 /* Figures with their keys, prepared once for many rows. Zeroed when empty. */
 typedef struct {

@@ -1,8 +1,8 @@
-#include "report/render/saved_summaries.h"
+#include "report/render/json/saved_summaries.h"
 
 #include "common/output.h"
 #include "report/intervals.h"
-#include "report/render/json_writer.h"
+#include "report/render/json/writer.h"
 
 #define INTERVALS_PATH "intervals_summary.json"
 #define PEAK_PATH "peak_summary.json"
@@ -35,10 +35,10 @@ static Writer writer_new(const Report *report)
     return writer;
 }
 
-static void write_rows(Writer *writer, const RowSet *rows, int64_t length_us, uint64_t threads)
+static void write_rows(const Writer *writer, Json *json, const RowSet *rows, int64_t length_us,
+                       uint64_t threads)
 {
     const Overview *overview = &writer->report->overview;
-    Json *json = &writer->json;
     json_open(json, NULL, '{', JSON_LINES);
     for (size_t i = 0; i <= rows->count; i++) {
         const Row *row = i < rows->count ? &rows->labels[i] : &rows->all;
@@ -55,12 +55,15 @@ static void write_rows(Writer *writer, const RowSet *rows, int64_t length_us, ui
     json_close(json, '}');
 }
 
-static void write_interval(void *context, const Interval *interval)
+static void format_interval(const void *context, const Interval *interval, Buffer *page)
 {
-    Writer *writer = context;
+    const Writer *writer = context;
+    Json json = json_for_item(&writer->json, interval, page);
     const NumberText start = number_seconds(interval->start_us);
-    json_key(&writer->json, NUMBER_TEXT(start));
-    write_rows(writer, &interval->rows, interval->end_us - interval->start_us, interval->threads);
+    json_key(&json, NUMBER_TEXT(start));
+    write_rows(writer, &json, &interval->rows, interval->end_us - interval->start_us,
+               interval->threads);
+    *page = json.page;
 }
 
 static bool write_both(Writer *writer, FILE *intervals, FILE *peak, Error *error)
@@ -69,14 +72,15 @@ static bool write_both(Writer *writer, FILE *intervals, FILE *peak, Error *error
     const RowSet rows =
         rows_measure(report->meter, &writer->basis, &report->cells, report->overview.runtime_us);
     writer->json = (Json){.out = peak};
-    write_rows(writer, &rows, report->overview.runtime_us, report->overview.threads);
+    write_rows(writer, &writer->json, &rows, report->overview.runtime_us, report->overview.threads);
 
     writer->json = (Json){.out = intervals};
     json_open(&writer->json, NULL, '{', JSON_LINES);
-    const bool is_done =
-        intervals_visit(report, &writer->basis, report->period.run, write_interval, writer, error);
+    const IntervalPlan plan = {&writer->basis, report->period.run, format_interval, writer};
+    if (!json_write_intervals(&writer->json, report, &plan, error))
+        return false;
     json_close(&writer->json, '}');
-    return is_done;
+    return true;
 }
 
 bool saved_summaries_write(const Report *report, Error *error)
