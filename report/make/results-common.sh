@@ -46,7 +46,8 @@ list_results() {
     local flags status=0
     split flags REDUCE_FLAGS
     "$BIN/ts-reduce" --list "${flags[@]}" --skip="$2"{merged.tsh,tspipe.mk,Makefile} \
-        --skip="$2"{report.txt,report.json,report.html,index.html} -- "$1" 2>.tspipe/notices.new || status=$?
+        --skip="$2"{report.txt,report.json,report.html,index.html} \
+        --skip="$2"{intervals,peak}_summary.json -- "$1" 2>.tspipe/notices.new || status=$?
     if ((status != 0)) || ! cmp -s .tspipe/notices{.new,}; then cat .tspipe/notices.new >&2; fi
     mv .tspipe/notices{.new,}
     return $status

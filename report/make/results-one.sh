@@ -1,58 +1,33 @@
 # shellcheck shell=bash
-# The steps of results.mk for a directory that holds one run.
+# The steps of results.mk that make merged.tsh of a directory that holds one run.
 
 MOST_IN_ONE_MERGE=64
-
-# resolve BASE PATH
-resolve() {
-    if [[ $2 == /* ]]; then echo "$2"; else echo "$1/$2"; fi
-}
-
-# Sets `selection`, the arguments that choose the figures, and `judging`, those that judge them.
-report_arguments() {
-    local checks check path
-    split selection REPORT_FLAGS
-    if [[ $THREADS ]]; then selection+=(-t "$THREADS"); fi
-    judging=()
-    if [[ $BASELINE ]]; then
-        path=$(resolve "$TSPIPE_BASELINE_BASE" "$BASELINE")
-        if [[ -d $path ]]; then path+=/merged.tsh; fi
-        judging+=(--baseline "$(realpath -ms --relative-to=. "$path")")
-    fi
-    split checks CHECKS
-    for check in "${checks[@]}"; do
-        path=$(resolve "$TSPIPE_CHECKS_BASE" "$check")
-        if [[ -f $path ]]; then
-            judging+=(--checks "$path")
-        elif [[ $check == *[\<\>=]* ]]; then
-            judging+=(--check "$check")
-        else
-            fail "CHECKS: ${check@Q} is neither a file nor a check; a check with spaces needs quotes, as in 'p95<1s for 3m'"
-        fi
-    done
-}
-
-# All that the reports depend on besides merged.tsh.
-print_report_key() {
-    local selection judging word option=''
-    report_arguments
-    echo "$THREADS" >.tspipe/threads
-    for word in "${selection[@]}" "${judging[@]}"; do
-        printf '%s\n' "$word"
-        if [[ $word == --*=* ]]; then option=${word%%=*} word=${word#*=}; fi
-        # A run that is its own baseline depends on merged.tsh already.
-        if [[ $option =~ ^--(checks|baseline)$ && -f $word && $word != merged.tsh ]]; then
-            cksum -- "$word"
-        fi
-        option=$word
-    done
-}
 
 # Only after a merge, so that a dry run or a mistyped setting costs no reduction.
 remove_stale_summaries() {
     find .tspipe/summaries -type f |
         awk 'FILENAME != "-" { keep[$0]; keep[$0 ".from"]; next } !($0 in keep)' \
             .tspipe/{summaries,branches}.list - | xargs -r rm --
+}
+
+# Adds a line after each of `stamps`: the path as one word of bash.
+with_quoted_paths() {
+    local line lines path
+    mapfile -t lines
+    for line in "${lines[@]}"; do
+        path=${line#* * }
+        path=${path#./}
+        printf '%s\n' "$line" "${path@Q}"
+    done
+}
+
+# make starts each reduction itself, since a shell for each would cost more than a small file.
+print_reduce_command() {
+    local command flags
+    split command RUN
+    split flags REDUCE_FLAGS
+    command+=("$BIN/ts-reduce" -i "$INTERVAL" "${flags[@]}")
+    echo "${command[*]@Q}"
 }
 
 plan_one() {
@@ -62,33 +37,19 @@ plan_one() {
     mkdir -p .tspipe/summaries
     : >.tspipe/branches.list
     settings="$("$BIN/ts-reduce" --version) $INTERVAL $REDUCE_FLAGS"
-    stamps <.tspipe/results.list | SETTINGS=$settings LC_ALL=C awk -f "$TSPIPE_SHARE/results-plan.awk" \
-        -v most_in_one_merge=$MOST_IN_ONE_MERGE >.tspipe/plan.mk
+    stamps <.tspipe/results.list | with_quoted_paths |
+        SETTINGS=$settings LC_ALL=C awk -f "$TSPIPE_SHARE/results-plan.awk" \
+            -v most_in_one_merge=$MOST_IN_ONE_MERGE >.tspipe/plan.mk
+    print_reduce_command >.tspipe/reduce.command
+    announce reducing >.tspipe/reduce.announcement
     save_if_changed .tspipe/merged.list <.tspipe/summaries.list
     print_report_key >.tspipe/report.now
     save_if_changed .tspipe/report.key <.tspipe/report.now
 }
 
-# launch PROGRAM ARGUMENT...: runs it here, or wherever RUN sends it.
-launch() {
-    local launcher
-    split launcher RUN
-    "${launcher[@]}" "$BIN/$1" "${@:2}" </dev/null
-}
-
 # users_name SUMMARY: the name of its result file, quoted so that it cannot steer a terminal.
 users_name() {
-    local path
-    path=$(<"$1.from")
-    path=${path#./}
-    echo "${path@Q}"
-}
-
-step_reduce() {
-    local flags
-    split flags REDUCE_FLAGS
-    announce "reducing $(users_name "$1")"
-    launch ts-reduce -i "$INTERVAL" "${flags[@]}" -o "$1" -- "$(<"$1.from")"
+    cat "$1.from"
 }
 
 # Sets `merging` to the flags of the reductions that a merge must share.
@@ -119,11 +80,12 @@ only_errors() {
 }
 
 step_merge_branch() {
-    local merging leaves
+    local launcher merging leaves
+    split launcher RUN
     merge_arguments
     read -ra leaves <"$1.from"
     announce "merging ${#leaves[@]} summaries"
-    only_errors launch ts-merge "${merging[@]}" -o "$1" "${leaves[@]}"
+    only_errors "${launcher[@]}" "$BIN/ts-merge" "${merging[@]}" -o "$1" "${leaves[@]}"
 }
 
 step_merge() {
@@ -140,20 +102,4 @@ step_merge() {
         only_errors "$BIN/ts-merge" "${merging[@]}" -o merged.tsh "${branches[@]}"
     fi
     remove_stale_summaries
-}
-
-# A report with a failed check is still a whole report; `make check` gives the verdict.
-step_report() {
-    local selection judging
-    report_arguments
-    claim "$1"
-    announce "writing $1"
-    "$BIN/ts-report" "${selection[@]}" "${judging[@]}" -o "$1" merged.tsh || (($? == 3))
-}
-
-check_one() {
-    local selection judging
-    [[ $CHECKS ]] || fail "there is nothing to check; set CHECKS, such as CHECKS = p95<200ms"
-    report_arguments
-    "$BIN/ts-report" "${selection[@]}" "${judging[@]}" merged.tsh
 }

@@ -1,5 +1,5 @@
-# Plans the jobs of results.mk. Reads a line "SIZE TIME PATH" for each result file, prints the
-# plan as make text, and writes beside each job what it is to read.
+# Plans the jobs of results.mk. Reads two lines for each result file, "SIZE TIME PATH" and the path
+# in quotes, prints the plan as make text, and writes beside each job what it is to read.
 
 # Two 44-bit polynomial hashes, which awk's doubles compute exactly.
 function hash(text,    i, low, high, byte) {
@@ -25,21 +25,23 @@ BEGIN {
 }
 
 {
+    files++
     path = substr($0, length($1 $2) + 3)
     stem = substr(path, length(path) > 30 ? length(path) - 29 : 1)
     gsub(/^\.\/|[^A-Za-z0-9._-]/, "_", stem)
-    summary[NR] = ".tspipe/summaries/" stem "-" hash(settings $0) ".tsh"
-    place[NR] = substr(hash(path), 1, 14)
-    save(summary[NR] ".from", path)
-    print "SUMMARIES += " summary[NR]
-    print summary[NR] > ".tspipe/summaries.list"
+    summary[files] = ".tspipe/summaries/" stem "-" hash(settings $0) ".tsh"
+    place[files] = substr(hash(path), 1, 14)
+    getline quoted
+    save(summary[files] ".from", quoted)
+    print "SUMMARIES += " summary[files]
+    print summary[files] > ".tspipe/summaries.list"
 }
 
-# Many summaries are merged as a tree, in about as many branches as each has leaves. A file's
+# Many summaries are merged as a tree, in somewhat fewer branches than each has leaves. A file's
 # branch follows from its path alone, so a new file disturbs only one.
 END {
-    for (count = 1; count * count < NR; count *= 2) {}
-    for (i = 1; NR > most_in_one_merge && i <= NR; i++)
+    for (count = 1; 4 * count * count < files; count *= 2) {}
+    for (i = 1; files > most_in_one_merge && i <= files; i++)
         leaves[place[i] % count] = leaves[place[i] % count] " " summary[i]
     for (i = 0; i < count; i++) {
         if (!(i in leaves)) continue

@@ -1,4 +1,4 @@
-# What depends on what, for results.mk. Users' file names never reach make: results.sh gives each
+# What depends on what, for results.mk. Users' file names are never targets: results.sh gives each
 # job a plain name, which changes whenever its input or its settings do.
 
 # Sets SUMMARIES, BRANCHES and RUN_NUMBERS, and gives each branch its summaries.
@@ -16,8 +16,14 @@ ifeq ($(RUN_NUMBERS),)
 all: $(REPORTS)
 merged: merged.tsh
 
+# These files hold quoted words, which make runs by itself as long as SHELL is its default. Only
+# unprintable characters, quoted as $'...', need bash.
+REDUCE := $(file <.tspipe/reduce.command)
+REDUCING := $(file <.tspipe/reduce.announcement)
+
+$(SUMMARIES): SHELL = $(if $(findstring $$',$(REDUCE) $(file <$@.from)),bash,/bin/sh)
 $(SUMMARIES):
-	$(STEP) reduce $@
+	@$(if $(REDUCING),$(info $(REDUCING) $(file <$@.from)))$(REDUCE) -o $@ -- ./$(file <$@.from)
 
 $(BRANCHES):
 	$(STEP) merge_branch $@

@@ -57,13 +57,14 @@ step_make_run() {
 }
 
 step_trend() {
-    local run folder summaries=() selection threads=()
+    local run folder summaries=() selection intervals saving threads=()
     while IFS= read -r run; do
         folder=$(folder_of_run "$run")
         summaries+=("$folder/merged.tsh")
         threads+=("$(<"$folder/.tspipe/threads")")
     done <.tspipe/runs.list
-    split selection TREND_FLAGS
+    sort_flags TREND_FLAGS
+    selection+=("${intervals[@]}" "${saving[@]}") # for ts-report to refuse
     # One run's THREADS may not be reached in another, so runs that differ are shown whole.
     if [[ $(printf '%s.\n' "${threads[@]}" | sort -u) =~ ^([0-9]+)\.$ ]]; then
         selection+=(-t "${BASH_REMATCH[1]}")

@@ -9,6 +9,8 @@ BIN=${TSPIPE_SHARE%/*/*}/bin
 source "$TSPIPE_SHARE/results-common.sh"
 # shellcheck source=report/make/results-one.sh
 source "$TSPIPE_SHARE/results-one.sh"
+# shellcheck source=report/make/results-report.sh
+source "$TSPIPE_SHARE/results-report.sh"
 # shellcheck source=report/make/results-runs.sh
 source "$TSPIPE_SHARE/results-runs.sh"
 
@@ -24,9 +26,10 @@ step_update() {
     if [[ " $MAKEFLAGS " == *' -j '* ]]; then
         if [[ $RUN ]]; then jobs=(-j 100); else jobs=(-j "$(nproc)"); fi
     fi
-    # Going on after a failure leaves only the failed jobs for the next time.
+    # Going on after a failure leaves only the failed jobs for the next time. A launcher such as ssh
+    # would read the terminal.
     exec "$MAKE" "${jobs[@]}" --keep-going --no-builtin-rules --no-print-directory \
-        -f "$TSPIPE_SHARE/results-rules.mk" "$1"
+        -f "$TSPIPE_SHARE/results-rules.mk" "$1" </dev/null
 }
 
 step_check() {

@@ -99,6 +99,34 @@ test_files_that_the_report_flags_name_are_watched() {
     done
 }
 
+test_report_flags_go_to_the_reports_that_can_take_them() {
+    start_run
+    find run | sort >before
+    assert_exit 0 make -j -C run check REPORT_FLAGS='--intervals -st 10 --exclude -s' CHECKS='tps>0'
+    assert_equal 1 "$(grep -c 'saved intervals_summary' stderr)"
+    ts-report --intervals -t 10 --check 'tps>0' run/merged.tsh | cmp - run/report.txt
+    jq -e '.intervals | length > 1' run/report.json
+    jq -e .ALL.requests run/peak_summary.json
+    assert_contains run/report.html '<svg'
+    assert_steps '' REPORT_FLAGS='--intervals -st 10 --exclude -s' CHECKS='tps>0'
+    assert_equal '' "$(<stderr)"
+    make -C run clean
+    find run | sort | diff before -
+    echo mine >run/peak_summary.json
+    assert_exit 2 make -C run REPORT_FLAGS=--save-summaries
+    assert_equal mine "$(<run/peak_summary.json)"
+}
+
+test_report_flags_cannot_change_a_name_or_a_format() {
+    local flags
+    start_run
+    for flags in '--format csv' --form=csv '-o other.txt'; do
+        assert_exit 2 make -C run REPORT_FLAGS="$flags"
+        assert_contains stderr 'run ts-report on merged.tsh'
+        assert_lacks stdout reducing
+    done
+}
+
 test_clean_comes_before_a_goal_that_follows_it() {
     start_run
     make -C run
@@ -110,13 +138,14 @@ test_takes_any_file_name() {
     local name seed=10
     start_run
     # shellcheck disable=SC2016 # These are names, not code.
-    for name in '$(shell touch x) `a`' "it's \"b\"" 'c:d;e#f%g=h' '-i' '*[a]\b' ' Заказ ' "$(printf '%0240d' 0)"; do
+    for name in '$(shell touch x) `a`' "it's \"b\"" 'c:d;e#f%g=h' '-i' $'e\e[2J' '*[a]\b' ' Заказ ' "$(printf '%0240d' 0)"; do
         results $((seed++)) >"run/$name"
     done
     mv run "a run's \$folder"
     ln -s "a run's \$folder" run
     assert_exit 0 make -j -C run
-    assert_equal 3600 "$(jq .summary.samples run/report.json)"
+    assert_lacks stdout $'\e'
+    assert_equal 4000 "$(jq .summary.samples run/report.json)"
     assert_steps ''
 }
 
