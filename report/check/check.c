@@ -236,3 +236,8 @@ const char *verdict_name(Verdict verdict)
         [VERDICT_PASS] = "PASS", [VERDICT_UNSURE] = "UNSURE", [VERDICT_FAIL] = "FAIL"};
     return names[verdict];
 }
+
+bool check_is_on_errors(const Check *check)
+{
+    return check->figure.kind == FIGURE_ERRORS || check->figure.kind == FIGURE_ERROR_PERCENT;
+}

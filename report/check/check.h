@@ -47,6 +47,7 @@ void checks_free(CheckList *checks);
 
 /* False for NAN. */
 bool check_holds(const Check *check, double value);
+bool check_is_on_errors(const Check *check);
 
 /* From best to worst. */
 typedef enum {
