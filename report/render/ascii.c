@@ -77,7 +77,7 @@ static void write_row(Buffer *page, const Table *table, size_t row, const size_t
         if (table_is_words(table, row, column))
             width = append_words(page, text);
         else
-            buffer_append(page, text);
+            table_copy_figure(page, text);
         page_repeat(page, ' ', widths[column] + 1 - width);
     }
     buffer_append(page, TEXT("|\n"));

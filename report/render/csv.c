@@ -49,7 +49,7 @@ static void write_table(Buffer *page, FILE *out, Table table, Ending ending)
                 append_disarmed(&words, text);
                 csv_append_field(page, buffer_text(&words));
             } else {
-                buffer_append(page, text);
+                table_copy_figure(page, text);
             }
         }
         buffer_append(page, row ? ending.fields : text_of(ending.titles));

@@ -76,7 +76,7 @@ static void write_table(Writer *writer, Table table)
             if (table_is_words(&table, row, column))
                 append_words(writer, table_text(&table, row, column));
             else
-                buffer_append(page, table_text(&table, row, column));
+                table_copy_figure(page, table_text(&table, row, column));
         }
         buffer_append(page, TEXT(" |\n"));
         for (size_t column = 0; row == 0 && column < table.column_count; column++)

@@ -27,6 +27,11 @@ static inline void page_finish(Buffer *page, FILE *out)
 
 static inline void page_repeat(Buffer *page, char byte, size_t count)
 {
-    memset(buffer_reserve(page, count), byte, count);
+    /* A fixed size needs no call. */
+    enum { FEW = 16 };
+    char *at = buffer_reserve(page, count + FEW);
+    memset(at, byte, FEW);
+    if (count > FEW)
+        memset(at, byte, count);
     page->size += count;
 }
