@@ -1,5 +1,6 @@
 #include "common/jtl/xml_parser.h"
 
+#include "common/jtl/xml_quick.h"
 #include "common/jtl/xml_repair.h"
 
 #define READ_SIZE (256 * KIB)
@@ -12,6 +13,7 @@ struct JtlXml {
     XmlSamples samples;
     Buffer text;
     uint64_t bytes_given, bytes_parsed;
+    uint64_t quick_lines; /* which expat has not seen */
     bool is_utf8;
 };
 
@@ -55,7 +57,58 @@ void jtl_xml_close(JtlXml *xml)
 static bool parse(JtlXml *xml, Text text, bool is_last)
 {
     xml->bytes_given += text.size;
-    return XML_Parse(xml->samples.parser, text.data, (int)text.size, is_last) == XML_STATUS_OK;
+    if (XML_Parse(xml->samples.parser, text.data, (int)text.size, is_last) != XML_STATUS_OK)
+        return false;
+    xml->bytes_parsed =
+        (uint64_t)MAX(XML_GetCurrentByteIndex(xml->samples.parser), (XML_Index)xml->bytes_parsed);
+    return true;
+}
+
+static bool is_expat_between_samples(const JtlXml *xml)
+{
+    const XmlSamples *samples = &xml->samples;
+    return xml->bytes_given == xml->bytes_parsed && xml->is_utf8 && samples->open_roots &&
+           !samples->depth && !samples->is_in_cdata && !samples->is_url_encoded;
+}
+
+/* Up to a line that begins with a start tag, as only top-level samples do, beyond `least` bytes. */
+static size_t size_until_sample(Text text, size_t least)
+{
+    for (size_t at = least; at + 2 < text.size; at++) {
+        const char *end = memchr(text.data + at, '\n', text.size - 2 - at);
+        if (!end)
+            break;
+        at = (size_t)(end - text.data);
+        if (end[1] == '<' && is_letter(end[2]))
+            return at + 1;
+    }
+    return text.size;
+}
+
+/* The quick reader and expat take turns. Expat's grow for as long as the other gets nowhere. */
+static bool parse_in_turns(JtlXml *xml, size_t size, bool is_last)
+{
+    enum { LEAST_CAREFUL_SIZE = 4 };
+    buffer_reserve(&xml->text, 0);
+    size_t careful_size = 0;
+    for (size_t at = 0;;) {
+        char *rest = xml->text.data + at;
+        const size_t quick_size =
+            is_expat_between_samples(xml)
+                ? xml_quick_read(&xml->samples, rest, size - at, &xml->quick_lines)
+                : 0;
+        if (xml->samples.is_halted)
+            return false;
+        at += quick_size;
+        careful_size = LEAST_CAREFUL_SIZE + (quick_size ? 0 : 4 * careful_size);
+        Text careful = {rest + quick_size, size - at};
+        careful.size = size_until_sample(careful, careful_size);
+        at += careful.size;
+        if (!parse(xml, careful, is_last && at == size))
+            return false;
+        if (at == size)
+            return true;
+    }
 }
 
 /* Parses what is ready of `xml->text`, and keeps the rest. */
@@ -73,9 +126,9 @@ static bool parse_text(JtlXml *xml, bool is_last)
                         text_contains(declaration, TEXT("utf-8"));
         buffer_drop(&xml->text, declaration.size);
     }
-    const Text ready = {xml->text.data, xml_repair(&xml->text, is_last)};
-    const bool is_good = parse(xml, ready, is_last);
-    buffer_drop(&xml->text, ready.size);
+    const size_t ready_size = xml_repair(&xml->text, is_last);
+    const bool is_good = parse_in_turns(xml, ready_size, is_last);
+    buffer_drop(&xml->text, ready_size);
     return is_good;
 }
 
@@ -102,7 +155,7 @@ static JtlXmlStatus judge_stop(const JtlXml *xml, Error *error)
                      jtl_xml_damage(xml));
         return JTL_XML_DAMAGED;
     }
-    if (code == XML_ERROR_ABORTED)
+    if (xml->samples.is_halted)
         return JTL_XML_HALTED;
     if (is_mere_end(code))
         return xml->samples.depth || code != XML_ERROR_NO_ELEMENTS ? JTL_XML_CUT_OFF
@@ -127,8 +180,6 @@ static JtlXmlStatus parse_piece(JtlXml *xml, bool is_last, Error *error)
         return judge_stop(xml, error);
     if (is_last)
         return JTL_XML_ENDED;
-    xml->bytes_parsed =
-        (uint64_t)MAX(XML_GetCurrentByteIndex(xml->samples.parser), (XML_Index)xml->bytes_parsed);
     if (xml->bytes_given - xml->bytes_parsed <= CSV_RECORD_LIMIT)
         return JTL_XML_GOES_ON;
     error_format(error, STATUS_FAILED, "this tag is longer than the limit of %zu MB",
@@ -153,15 +204,12 @@ JtlXmlStatus jtl_xml_read(JtlXml *xml, Input *input, Error *error)
 
 bool jtl_xml_is_between_samples(const JtlXml *xml)
 {
-    const XmlSamples *samples = &xml->samples;
-    return xml->bytes_given == xml->bytes_parsed && !xml->text.size && xml->is_utf8 &&
-           samples->open_roots && !samples->depth && !samples->is_in_cdata &&
-           !samples->is_url_encoded;
+    return !xml->text.size && is_expat_between_samples(xml);
 }
 
 uint64_t jtl_xml_line(const JtlXml *xml)
 {
-    return XML_GetCurrentLineNumber(xml->samples.parser);
+    return XML_GetCurrentLineNumber(xml->samples.parser) + xml->quick_lines;
 }
 
 const char *jtl_xml_damage(const JtlXml *xml)

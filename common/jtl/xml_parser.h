@@ -1,5 +1,6 @@
-/* JMeter's XML, streamed through expat. The text is wrapped in a root of our own, so that it may
- * have several roots or leave one open, and so that no document type can declare an entity. */
+/* JMeter's XML, streamed through expat and, where it is plain, a quicker reader. The text is
+ * wrapped in a root of our own, so that it may have several roots or leave one open, and so that no
+ * document type can declare an entity. */
 #pragma once
 
 #include "common/input/input.h"

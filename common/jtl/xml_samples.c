@@ -142,10 +142,20 @@ static ElementKind open_subresult(XmlSamples *samples, const char **attributes)
     return counts ? open_sample(samples, attributes) : ELEMENT_OTHER;
 }
 
-static void on_text(void *context, const char *text, int size)
+void xml_samples_text(XmlSamples *samples, Text text)
 {
-    XmlSamples *samples = context;
-    extend_field(innermost(samples), samples->field, (Text){text, (size_t)size});
+    extend_field(innermost(samples), samples->field, text);
+}
+
+static void on_text(void *samples, const char *text, int size)
+{
+    xml_samples_text(samples, (Text){text, (size_t)size});
+}
+
+static void listen_to_text(XmlSamples *samples, bool is_in_field)
+{
+    samples->is_in_field = is_in_field;
+    XML_SetCharacterDataHandler(samples->parser, is_in_field ? on_text : NULL);
 }
 
 /* Text is listened to only here, so that bodies cost no more than passing over them. */
@@ -156,7 +166,7 @@ static ElementKind open_field(XmlSamples *samples, JtlColumn column)
         return ELEMENT_OTHER;
     begin_field(sample, column);
     samples->field = column;
-    XML_SetCharacterDataHandler(samples->parser, on_text);
+    listen_to_text(samples, true);
     return ELEMENT_FIELD;
 }
 
@@ -203,9 +213,8 @@ static ElementKind open_element(XmlSamples *samples, const char *name, const cha
     }
 }
 
-static void on_start(void *context, const char *name, const char **attributes)
+void xml_samples_start(XmlSamples *samples, const char *name, const char **attributes)
 {
-    XmlSamples *samples = context;
     /* Roots are not counted, since those of killed runs never close and so lie within each other.
      */
     if (name[0] == 't' && strcmp(name, "testResults") == 0) {
@@ -231,13 +240,11 @@ static void close_sample(XmlSamples *samples)
         const JtlColumn column = (JtlColumn)__builtin_ctz(left);
         fields.of[column] = field_of(sample, column);
     }
-    if (!samples->listener.take(samples->listener.context, &fields))
-        XML_StopParser(samples->parser, XML_FALSE);
+    samples->is_halted = !samples->listener.take(samples->listener.context, &fields);
 }
 
-static void on_end(void *context, const char *name)
+void xml_samples_end(XmlSamples *samples)
 {
-    XmlSamples *samples = context;
     /* Expat still ends an empty element whose start stopped it. */
     if (samples->is_too_deep || samples->has_root_in_sample)
         return;
@@ -245,9 +252,22 @@ static void on_end(void *context, const char *name)
     if (kind == ELEMENT_ROOT)
         samples->open_roots--;
     else if (kind == ELEMENT_FIELD)
-        XML_SetCharacterDataHandler(samples->parser, NULL);
+        listen_to_text(samples, false);
     else if (kind == ELEMENT_SAMPLE)
         close_sample(samples);
+}
+
+static void on_start(void *samples, const char *name, const char **attributes)
+{
+    xml_samples_start(samples, name, attributes);
+}
+
+static void on_end(void *context, const char *name)
+{
+    XmlSamples *samples = context;
+    xml_samples_end(samples);
+    if (samples->is_halted)
+        XML_StopParser(samples->parser, XML_FALSE);
 }
 
 static void on_cdata_edge(void *context)

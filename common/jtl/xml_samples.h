@@ -42,6 +42,8 @@ typedef struct {
     OpenSample samples[XML_DEPTH_LIMIT];
     size_t sample_depth;
     JtlColumn field; /* whose text is being gathered */
+    bool is_in_field;
+    bool is_halted; /* by the listener */
     bool is_url_encoded;
     bool is_in_cdata;
     bool is_too_deep;
@@ -50,4 +52,8 @@ typedef struct {
 
 /* Sets the parser's handlers. */
 void xml_samples_listen(XmlSamples *samples);
+/* The same handlers, for what is read past the parser. Text matters only while `is_in_field`. */
+void xml_samples_start(XmlSamples *samples, const char *name, const char **attributes);
+void xml_samples_text(XmlSamples *samples, Text text);
+void xml_samples_end(XmlSamples *samples);
 void xml_samples_free(XmlSamples *samples);
