@@ -110,18 +110,14 @@ sweep() {
 }
 
 with_disks_of() {
-    list_files
-    rm -f "${OUTPUTS[@]}"
-    mount -o "remount,size=$1" out
-    mount -o "remount,size=$1" spool
+    mount -t tmpfs -o "size=$1" small out
+    mount -t tmpfs -o "size=$1" small spool
     launch
 }
 
 on_small_disks() {
     prepare
-    mount -t tmpfs small out
-    mount -t tmpfs small spool
-    trap 'umount out spool' EXIT
+    trap 'while umount out spool 2>/dev/null; do :; done' EXIT
     sweep 'No space left on device' with_disks_of 16k 128k 1g
 }
 
