@@ -28,3 +28,5 @@ duel 'the same from a pipe' 'cat thousand/* | ts-merge' cksum 'cat thousand/* | 
 duel '100 with 20,000 labels (470 MB)' 'ts-merge wide/*' cksum 'cksum wide/*'
 duel '2 days of 10 s windows, 200 labels (290 MB)' 'ts-merge day.tsh day.tsh' cksum 'cksum day.tsh day.tsh'
 duel 'one such day to 5 min windows' 'ts-merge -i 5m day.tsh' cksum 'cksum day.tsh'
+duel '100 of an hour, 40 labels' 'ts-merge hundred/*' '1,000 of them' 'ts-merge thousand/*'
+duel '10 with 20,000 labels' 'ts-merge wide/?.tsh' '100 of them' 'ts-merge wide/*'
