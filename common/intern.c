@@ -3,45 +3,20 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "common/word.h"
+#include "common/short_text.h"
 
 uint64_t text_hash(Text text)
 {
     return XXH3_64bits(text.data, text.size);
 }
 
-/* Most texts have one to four words. Read as four that may overlap, they are hashed and compared
- * without a branch on their size, which would be a guess each time. */
-enum { SHORT_WORDS = 4 };
-
-static bool is_short(Text text)
-{
-    return text.size >= WORD_SIZE && text.size <= SHORT_WORDS * (size_t)WORD_SIZE;
-}
-
-static ALWAYS_INLINE uint64_t short_word(Text text, size_t index)
-{
-    return word_load(text.data + MIN(index * WORD_SIZE, text.size - WORD_SIZE));
-}
-
 static ALWAYS_INLINE uint32_t slot_hash(Text text)
 {
-    if (!is_short(text))
+    if (!text_is_short(text))
         return (uint32_t)text_hash(text);
-    const uint64_t words[SHORT_WORDS] = {short_word(text, 0), short_word(text, 1),
-                                         short_word(text, 2), short_word(text, 3)};
+    const uint64_t words[SHORT_TEXT_WORDS] = {short_text_word(text, 0), short_text_word(text, 1),
+                                              short_text_word(text, 2), short_text_word(text, 3)};
     return (uint32_t)XXH3_64bits_withSeed(words, sizeof words, text.size);
-}
-
-static ALWAYS_INLINE bool is_same(Text a, Text b)
-{
-    if (a.size != b.size || !is_short(a))
-        return text_equal(a, b);
-    uint64_t difference = 0;
-#pragma GCC unroll 4
-    for (size_t i = 0; i < SHORT_WORDS; i++)
-        difference |= short_word(a, i) ^ short_word(b, i);
-    return !difference;
 }
 
 /* The slot that holds the text, or the free one where it belongs. */
@@ -50,7 +25,8 @@ static ALWAYS_INLINE InternSlot *probe(const InternTable *table, Text text, uint
     for (size_t i = hash;; i++) {
         InternSlot *slot = &table->slots[i & (table->slot_count - 1)];
         if (!slot->id_plus_one ||
-            (slot->hash == hash && is_same(table->texts.items[slot->id_plus_one - 1], text)))
+            (slot->hash == hash &&
+             short_text_equal(table->texts.items[slot->id_plus_one - 1], text)))
             return slot;
     }
 }
@@ -122,7 +98,7 @@ FLATTEN void intern_find_each(const InternTable *table, const Text *texts, size_
         __builtin_prefetch(guess.data + guess.size);
     }
     for (size_t i = 0; i < count; i++) {
-        if (UNLIKELY(!is_same(table->texts.items[ids[i]], texts[i])))
+        if (UNLIKELY(!short_text_equal(table->texts.items[ids[i]], texts[i])))
             ids[i] = probe(table, texts[i], hashes[i])->id_plus_one - 1;
     }
 }

@@ -171,10 +171,12 @@ double row_rate_of(const Row *row, uint64_t count)
 double cell_figure(Meter *meter, const Basis *basis, const Cell *cell, int64_t runtime_us,
                    Figure figure)
 {
-    Basis single = *basis;
-    single.percentiles.items[0] = figure.percentile;
-    single.percentiles.count = figure.kind == FIGURE_PERCENTILE;
-    double percentile = NAN;
-    const Row row = measure(meter, &single, cell, runtime_us, &percentile);
-    return row_figure(&row, &single, figure);
+    if (figure.kind == FIGURE_PERCENTILE) {
+        const Times times = cell_times(basis, cell);
+        return ms_of(
+            percentile_us(basis, cell_distribution(meter, basis, cell), &times, figure.percentile));
+    }
+    Basis others = *basis;
+    others.percentiles.count = 0;
+    return measure(meter, &others, cell, runtime_us, &(double){0}).figures[figure.kind];
 }

@@ -179,6 +179,8 @@ static void prefetch_keys(const KeyCountsSum *sum)
 void cell_sum_prefetch(const CellSum *sum, const Cell *cell)
 {
     prefetch_bytes(sum, offsetof(CellSum, failed));
+    __builtin_prefetch(cell->succeeded.histogram.data);
+    __builtin_prefetch(cell->codes.items);
     if (cell->failed.count)
         prefetch_bytes(&sum->failed, sizeof *sum - offsetof(CellSum, failed));
 }

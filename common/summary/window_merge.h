@@ -1,4 +1,5 @@
-/* Combines windows into one, label by label. */
+/* Combines windows that are all at hand, label by label. Unlike a WindowSum, it keeps nothing for a
+ * label, and passes on as they are the cells that only one window has. */
 #pragma once
 
 #include "common/summary/model.h"

@@ -2,10 +2,10 @@
 
 #include "common/intern.h"
 #include "common/parallel.h"
-#include "common/short_text.h"
 #include "common/summary/cell_sum.h"
 
 enum { ENTRIES_IN_CACHE = 512 };
+#define NO_ENTRY UINT32_MAX
 
 typedef struct {
     Text label;
@@ -14,6 +14,7 @@ typedef struct {
     CellSum sum;
 } Entry;
 
+/* What a thread needs to drain entries. */
 typedef struct {
     BinCounter *counter;
     Arena result;
@@ -21,9 +22,8 @@ typedef struct {
 
 /* Entries outlive a drain, since the next windows mostly have the same labels. */
 struct WindowSum {
-    InternSlot *slots; /* of the entries, by label and kind */
-    size_t slot_count;
-    Arena labels;
+    InternTable labels;
+    LIST(uint32_t) entry_ids; /* two for each label, by kind; NO_ENTRY until there is one */
     LIST(Entry) entries;
     LIST(uint32_t) used; /* the entries that hold samples */
     TimesSum start_delay;
@@ -54,8 +54,8 @@ void window_sum_free(WindowSum *sum)
         return;
     for (size_t i = 0; i < sum->entries.count; i++)
         cell_sum_free(&sum->entries.items[i].sum);
-    free(sum->slots);
-    arena_free(&sum->labels);
+    intern_free(&sum->labels);
+    free(sum->entry_ids.items);
     free(sum->entries.items);
     free(sum->used.items);
     times_sum_free(&sum->start_delay);
@@ -67,117 +67,69 @@ void window_sum_free(WindowSum *sum)
     free(sum);
 }
 
-static uint32_t hash_cell(const Cell *cell)
+/* `label` is the number of the cell's label, or INTERN_NOT_FOUND. */
+static uint32_t find_entry(WindowSum *sum, const Cell *cell, uint32_t label)
 {
-    return (uint32_t)text_hash(cell->label) + cell->is_transaction;
-}
-
-static InternSlot *slot_at(const WindowSum *sum, size_t place)
-{
-    return &sum->slots[place & (sum->slot_count - 1)];
-}
-
-/* The next slot from `*place` on that has the hash or is free. */
-static InternSlot *probe(const WindowSum *sum, uint32_t hash, size_t *place)
-{
-    for (;;) {
-        InternSlot *slot = slot_at(sum, (*place)++);
-        if (slot->hash == hash || !slot->id_plus_one)
-            return slot;
+    if (UNLIKELY(label == INTERN_NOT_FOUND)) {
+        label = intern(&sum->labels, cell->label);
+        while (sum->entry_ids.count < 2 * sum->labels.texts.count)
+            LIST_PUSH(&sum->entry_ids, NO_ENTRY);
     }
-}
-
-static void grow_slots(WindowSum *sum)
-{
-    InternSlot *old = sum->slots;
-    const size_t old_count = sum->slot_count;
-    sum->slot_count = MAX(2 * old_count, 64);
-    sum->slots = memory_new(sum->slot_count, sizeof *old);
-    for (size_t i = 0; i < old_count; i++) {
-        size_t place = old[i].hash;
-        while (old[i].id_plus_one && slot_at(sum, place)->id_plus_one)
-            place++;
-        if (old[i].id_plus_one)
-            *slot_at(sum, place) = old[i];
+    uint32_t *id = &sum->entry_ids.items[2 * (size_t)label + cell->is_transaction];
+    if (UNLIKELY(*id == NO_ENTRY)) {
+        *id = (uint32_t)sum->entries.count;
+        LIST_PUSH(&sum->entries,
+                  (Entry){sum->labels.texts.items[label], .is_transaction = cell->is_transaction});
     }
-    free(old);
+    return *id;
 }
 
-static Entry *find_entry(WindowSum *sum, const Cell *cell, uint32_t hash)
+static void find_entries(WindowSum *sum, const Cell *cells, size_t count, uint32_t *ids)
 {
-    if (4 * sum->entries.count >= sum->slot_count)
-        grow_slots(sum);
-    for (size_t place = hash;;) {
-        InternSlot *slot = probe(sum, hash, &place);
-        if (!slot->id_plus_one) {
-            LIST_PUSH(&sum->entries, (Entry){arena_copy(&sum->labels, cell->label),
-                                             .is_transaction = cell->is_transaction});
-            *slot = (InternSlot){hash, (uint32_t)sum->entries.count};
-        }
-        Entry *entry = &sum->entries.items[slot->id_plus_one - 1];
-        if (entry->is_transaction == cell->is_transaction &&
-            short_text_equal(entry->label, cell->label))
-            return entry;
+    Text labels[INTERN_BATCH_LIMIT];
+    for (size_t i = 0; i < count; i++) {
+        labels[i] = cells[i].label;
+        __builtin_prefetch(labels[i].data);
     }
+    intern_find_each(&sum->labels, labels, count, ids);
+    for (size_t i = 0; i < count; i++)
+        ids[i] = find_entry(sum, &cells[i], ids[i]);
 }
 
-static void add_cell(WindowSum *sum, const Cell *cell, uint32_t hash)
+/* Fetches what the cells a little further on will need, each step for the one after it. */
+static ALWAYS_INLINE void look_ahead(const Entry *entries, const Cell *cells, const uint32_t *ids,
+                                     size_t left)
 {
-    Entry *entry = find_entry(sum, cell, hash);
-    if (!entry->is_used)
-        LIST_PUSH(&sum->used, (uint32_t)(entry - sum->entries.items));
-    entry->is_used = true;
-    cell_sum_add(&entry->sum, cell, sum->benches->counter);
+    enum { NEAR = 4, MIDDLE = 8, FAR = 12 };
+    if (FAR < left)
+        prefetch_bytes(&cells[FAR], sizeof *cells);
+    if (MIDDLE < left) {
+        __builtin_prefetch(&entries[ids[MIDDLE]]);
+        cell_sum_prefetch(&entries[ids[MIDDLE]].sum, &cells[MIDDLE]);
+    }
+    if (NEAR < left)
+        cell_sum_prefetch_parts(&entries[ids[NEAR]].sum, &cells[NEAR]);
 }
 
-/* Any entry will do for a label that has none. */
-static const Entry *likely_entry(const WindowSum *sum, uint32_t hash)
+static void add_cells(WindowSum *sum, const Cell *cells, size_t count)
 {
-    const uint32_t id_plus_one = probe(sum, hash, &(size_t){hash})->id_plus_one;
-    return &sum->entries.items[id_plus_one - (id_plus_one > 0)];
-}
-
-/* A cell goes through four steps, a few cells apart. Each fetches what the next will read. */
-static void add_with_prefetch(WindowSum *sum, const Cell *cells, size_t count)
-{
-    enum { LAG = 4, RING = 4 * LAG };
-    uint32_t hashes[RING];
-    for (size_t front = 0; front < count + 3 * LAG; front++) {
-        size_t i = front;
-        if (i + 2 * LAG < count)
-            prefetch_bytes(&cells[i + 2 * LAG], sizeof *cells);
-        if (i + LAG < count) {
-            __builtin_prefetch(cells[i + LAG].label.data);
-            __builtin_prefetch(cells[i + LAG].succeeded.histogram.data);
-            __builtin_prefetch(cells[i + LAG].codes.items);
-        }
-        if (i < count) {
-            hashes[i % RING] = hash_cell(&cells[i]);
-            __builtin_prefetch(slot_at(sum, hashes[i % RING]));
-        }
-        if ((i -= LAG) < count) {
-            const Entry *entry = likely_entry(sum, hashes[i % RING]);
-            __builtin_prefetch(entry);
-            cell_sum_prefetch(&entry->sum, &cells[i]);
-        }
-        if ((i -= LAG) < count) {
-            const Entry *entry = likely_entry(sum, hashes[i % RING]);
-            __builtin_prefetch(entry->label.data);
-            cell_sum_prefetch_parts(&entry->sum, &cells[i]);
-        }
-        if ((i -= LAG) < count)
-            add_cell(sum, &cells[i], hashes[i % RING]);
+    uint32_t ids[INTERN_BATCH_LIMIT];
+    find_entries(sum, cells, count, ids);
+    for (size_t i = 0; i < count; i++) {
+        if (sum->entries.count > ENTRIES_IN_CACHE)
+            look_ahead(sum->entries.items, cells + i, ids + i, count - i);
+        Entry *entry = &sum->entries.items[ids[i]];
+        if (!entry->is_used)
+            LIST_PUSH(&sum->used, ids[i]);
+        entry->is_used = true;
+        cell_sum_add(&entry->sum, &cells[i], sum->benches->counter);
     }
 }
 
 void window_sum_add(WindowSum *sum, const Window *window)
 {
-    if (sum->entries.count > ENTRIES_IN_CACHE) {
-        add_with_prefetch(sum, window->cells, window->cell_count);
-    } else {
-        for (size_t i = 0; i < window->cell_count; i++)
-            add_cell(sum, &window->cells[i], hash_cell(&window->cells[i]));
-    }
+    for (size_t i = 0; i < window->cell_count; i += INTERN_BATCH_LIMIT)
+        add_cells(sum, window->cells + i, MIN(window->cell_count - i, INTERN_BATCH_LIMIT));
     times_sum_add(&sum->start_delay, &window->start_delay, sum->benches->counter);
 }
 

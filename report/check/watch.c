@@ -92,27 +92,51 @@ static double measure(const Watch *watch, const Check *check, const Cell *cell, 
     return found;
 }
 
+static void watch_cell(const Watch *watch, const Watched *watched, size_t place, const Cell *cell,
+                       TimeRange window)
+{
+    if (!cell || !cell_samples(cell))
+        return;
+    Streak *streak = &watched->streaks[place - watched->targets.first];
+    streak->failures = add_saturating(streak->failures, cell->failed.count);
+    judge_until(streak, watched->check, window.from_us, watched->idle_value);
+    judge_until(streak, watched->check, window.to_us,
+                measure(watch, watched->check, cell, window.to_us - window.from_us));
+}
+
+/* It goes by the window's labels, which may be few of the report's. */
+static void watch_each_label(const Watch *watch, const Watched *watched, const CellSet *cells,
+                             TimeRange window)
+{
+    const CellSet *known = &watch->report->cells;
+    for (size_t i = 0, place = 0; i < cells->count; i++, place++) {
+        const Cell *cell = cells->labels[i];
+        if (place >= known->count || !text_equal(known->labels[place]->label, cell->label))
+            place = cells_place(known, cell->label);
+        if (place < known->count)
+            watch_cell(watch, watched, place, cell, window);
+    }
+}
+
 void watch_add(Watch *watch, int64_t window_start_us, const CellSet *cells)
 {
     const Report *report = watch->report;
     /* The first and last windows are cut to the run, or their rates would look low. */
-    const int64_t from_us = MAX(window_start_us, report->overview.span.first_start_us);
-    const int64_t to_us =
-        MIN(window_start_us + report->overview.interval_us, report->overview.span.last_end_us);
+    const TimeRange window = {
+        MAX(window_start_us, report->overview.span.first_start_us),
+        MIN(window_start_us + report->overview.interval_us, report->overview.span.last_end_us)};
     for (size_t i = 0; i < report->settings->checks.count; i++) {
         const Watched *watched = &watch->checks[i];
-        for (size_t place = watched->targets.first; place < watched->targets.end; place++) {
-            const Cell *cell = place < report->cells.count
-                                   ? cells_find(cells, report->cells.labels[place]->label)
-                                   : cells->all;
-            if (!cell || !cell_samples(cell))
-                continue;
-            Streak *streak = &watched->streaks[place - watched->targets.first];
-            streak->failures = add_saturating(streak->failures, cell->failed.count);
-            judge_until(streak, watched->check, from_us, watched->idle_value);
-            judge_until(streak, watched->check, to_us,
-                        measure(watch, watched->check, cell, to_us - from_us));
-        }
+        const size_t place = watched->targets.first;
+        if (place == watched->targets.end)
+            continue;
+        if (watched->check->subject == SUBJECT_EACH_LABEL)
+            watch_each_label(watch, watched, cells, window);
+        else if (place < report->cells.count)
+            watch_cell(watch, watched, place, cells_find(cells, report->cells.labels[place]->label),
+                       window);
+        else
+            watch_cell(watch, watched, place, cells->all, window);
     }
 }
 

@@ -71,7 +71,9 @@ void html_fold_close(Html *html)
 }
 
 /* A cell's width is only a wish, which makes it the one maximum width that needs no CSS. */
-void html_column_open(Html *html)
+/* A centred column that narrows with the window. Each is as wide as its own content needs, so a
+ * wide table on a phone stretches nothing else. */
+static void open_column(Html *html)
 {
     html_printf(html,
                 "<table class=column role=none align=center cellspacing=0 cellpadding=0>"
@@ -87,13 +89,13 @@ void html_column_close(Html *html)
 void html_section_open(Html *html, const char *id, const char *title)
 {
     buffer_printf(&html->menu, "<a href=#%s>%s</a>&emsp;\n", id, title);
-    html_column_open(html);
+    open_column(html);
     html_printf(html, "<h2 id=%s><br>%s</h2>\n", id, title);
 }
 
 void html_heading_open(Html *html, Text title, Text subtitle)
 {
-    html_column_open(html);
+    open_column(html);
     html_put(html, "<h1>");
     html_words(html, title);
     html_put(html, "</h1>\n<p class=subtitle>");
@@ -129,7 +131,7 @@ static void write_improvements(Html *html)
 static void write_menu(Html *html, Text links)
 {
     html_put(html, "<nav>");
-    html_column_open(html);
+    open_column(html);
     html_put(html, "<small class=menu><b>tspipe</b>&emsp;\n");
     buffer_append(&html->body, links);
     html_put(html, "</small>");
@@ -148,7 +150,7 @@ void html_finish(Html *html, Text title, FILE *out)
     page_finish(&top.body, out);
 
     html_put(html, "</main>\n<footer><br>");
-    html_column_open(html);
+    open_column(html);
     html_remark(html,
                 TEXT("Made by ts-report " TSPIPE_VERSION ". Dates and times of day are in UTC."));
     html_column_close(html);

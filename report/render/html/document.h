@@ -47,9 +47,6 @@ void html_remark(Html *html, Text text);
 void html_fold_open(Html *html, const char *classes, Text summary);
 void html_fold_close(Html *html);
 
-/* A centred column that narrows with the window. Each is as wide as its own content needs, so a
- * wide table on a phone stretches nothing else. */
-void html_column_open(Html *html);
 void html_column_close(Html *html);
 /* A column with a heading and an entry in the menu. html_column_close ends it. */
 void html_section_open(Html *html, const char *id, const char *title);
