@@ -36,9 +36,12 @@ test_messages_wait_for_room_too() {
     assert_equal 2000 "$(grep -c 'leads nowhere' messages)"
 }
 
+without_stdout() {
+    "$@" >&-
+}
+
 test_a_closed_standard_output_is_an_error() {
     ts-reduce "$TESTDATA/shop.jtl" >summary.tsh
-    without_stdout() { "$@" >&-; }
     assert_exit 1 without_stdout ts-reduce "$TESTDATA/shop.jtl"
     assert_contains stderr 'cannot write standard output'
     for program in ts-merge ts-report; do
