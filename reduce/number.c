@@ -57,12 +57,13 @@ static bool means_missing(Text field)
 
 NumberStatus number_parse(Text field, uint32_t unit_ns, bool point_may_group, uint64_t *value)
 {
+    if (!field.size)
+        return NUMBER_UNSET;
     if (is_ambiguous(field, ',') || (point_may_group && is_ambiguous(field, '.')))
         return NUMBER_AMBIGUOUS;
-    if (parse_decimal(field, unit_ns, value) ||
-        (field.size && parse_unusual(field, unit_ns, value)))
+    if (parse_decimal(field, unit_ns, value) || parse_unusual(field, unit_ns, value))
         return NUMBER_READ;
     const bool is_negative =
-        field.size && field.data[0] == '-' && parse_decimal(text_after(field, 1), unit_ns, value);
-    return !field.size || is_negative || means_missing(field) ? NUMBER_UNSET : NUMBER_BAD;
+        field.data[0] == '-' && parse_decimal(text_after(field, 1), unit_ns, value);
+    return is_negative || means_missing(field) ? NUMBER_UNSET : NUMBER_BAD;
 }

@@ -81,6 +81,10 @@ bool sample_parse_stamp(const SampleRules *rules, TimestampParser *parser, Text 
     row_skip(fault, SKIP_BAD_TIME, "timeStamp \"%.*s\" %s", SHOWN(field),
              timestamp_explain(&parser->settings, field, status).text);
     fault->is_fatal = timestamp_problem_is_fatal(status);
+    /* The rows under it would be read by the columns of the header before. */
+    if (text_is_any_case(field, jtl_column_name(JTL_TIMESTAMP)))
+        row_fatal(fault,
+                  "a header without the column elapsed begins here; cut the file at this line");
     fault->may_be_cut = true;
     return false;
 }
@@ -143,8 +147,8 @@ static bool is_empty_transaction(Text message)
            text_is(text_trim(children), "0");
 }
 
-bool sample_parse(const SampleRules *rules, TimestampParser *parser, const SampleFields *fields,
-                  Sample *sample, RowFault *fault)
+bool sample_parse_numbers(const SampleRules *rules, TimestampParser *parser,
+                          const SampleFields *fields, Sample *sample, RowFault *fault)
 {
     *sample = (Sample){0};
     if (!sample_parse_stamp(rules, parser, fields->of[JTL_TIMESTAMP], &sample->stamp_us, fault))
@@ -164,6 +168,11 @@ bool sample_parse(const SampleRules *rules, TimestampParser *parser, const Sampl
                             jtl_column_name(values[kind].column), SHOWN(field));
         sample->present |= status == NUMBER_READ ? VALUE_BIT(kind) : 0;
     }
+    return true;
+}
+
+bool sample_parse_texts(const SampleFields *fields, Sample *sample, RowFault *fault)
+{
     const Text message = fields->of[JTL_RESPONSE_MESSAGE];
     sample->is_transaction = is_transaction_message(message);
     if (sample->is_transaction && is_empty_transaction(message))

@@ -69,8 +69,10 @@ NumberStatus sample_parse_value(const SampleRules *rules, ValueKind kind, Text f
 bool sample_parse_stamp(const SampleRules *rules, TimestampParser *parser, Text field,
                         int64_t *stamp_us, RowFault *fault);
 
-bool sample_parse(const SampleRules *rules, TimestampParser *parser, const SampleFields *fields,
-                  Sample *sample, RowFault *fault);
+/* A row in two steps: its stamp and values, and then the rest. */
+bool sample_parse_numbers(const SampleRules *rules, TimestampParser *parser,
+                          const SampleFields *fields, Sample *sample, RowFault *fault);
+bool sample_parse_texts(const SampleFields *fields, Sample *sample, RowFault *fault);
 
 /* Whether the row is a reading of a server's metric, as the PerfMon plugin saves them. */
 bool looks_like_perfmon(const SampleFields *fields);

@@ -13,7 +13,7 @@ typedef struct {
 } KeySpan;
 
 typedef struct {
-    uint64_t sizes; /* a digest of its spans' sizes */
+    uint64_t sizes; /* a digest of its variant and its spans' sizes */
     uint32_t hash;
     uint32_t size; /* of the spans, each padded with zeros to whole vectors; 0 if it is too long */
 } KeyHead;

@@ -63,9 +63,9 @@ typedef struct {
     /* These two are false if any value is CSV_NOT_PLAIN. */
     bool (*parse_numbers)(CsvRows rows, const CsvNumbers *numbers, uint64_t *values);
     bool (*parse_stamps)(CsvRows rows, const CsvStamps *stamps, uint64_t *values);
-    /* The cached value of each row's key, or null. The key of a single row stays in the cache's
-     * `probe`, for key_cache_add. */
-    void (*find_keys)(CsvRows rows, KeyCache *cache, void **values);
+    /* The cached value of each row's key, or null. A row's byte in `variants` is part of its key.
+     * The key of a single row stays in the cache's `probe`, for key_cache_add. */
+    void (*find_keys)(CsvRows rows, const uint8_t *variants, KeyCache *cache, void **values);
 } CsvKernels;
 
 /* Those that this build has and this CPU can run, the portable ones first; then null. */

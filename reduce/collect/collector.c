@@ -176,12 +176,15 @@ static void count_placed(Collector *collector, const SampleRules *rules, const P
 }
 
 bool collector_add(Collector *collector, const SampleRules *rules, const SampleFields *fields,
-                   Route *route, RowFault *fault)
+                   const Sample *numbers, Route *route, RowFault *fault)
 {
     Placed row;
     row.fields = fields;
     *route = (Route){0};
-    if (!sample_parse(rules, &collector->time, fields, &row.sample, fault) ||
+    if (numbers)
+        row.sample = *numbers;
+    if (!(numbers || sample_parse_numbers(rules, &collector->time, fields, &row.sample, fault)) ||
+        !sample_parse_texts(fields, &row.sample, fault) ||
         !(row.label = naming_shape_label(&collector->naming, rules, fields, fault)))
         return false;
     if (!row.label->is_kept) {
@@ -205,7 +208,7 @@ bool collector_add_threads(Collector *collector, const SampleRules *rules,
                            const SampleFields *fields, RowFault *fault)
 {
     Placed row = {.fields = fields};
-    if (!sample_parse(rules, &collector->time, fields, &row.sample, fault) ||
+    if (!sample_parse_numbers(rules, &collector->time, fields, &row.sample, fault) ||
         !place_in_time(collector, rules, &row, fault))
         return false;
     Origin *origin = find_origin(collector, fields, fault);

@@ -57,9 +57,11 @@ typedef struct {
 Collector *collector_new(CollectorShared shared);
 void collector_free(Collector *collector);
 
-/* After a failure of either, call collector_note_fault. */
+/* After a failure of either, call collector_note_fault. `numbers` is null, or what
+ * sample_parse_numbers would make of the fields. */
 MUST_CHECK bool collector_add(Collector *collector, const SampleRules *rules,
-                              const SampleFields *fields, Route *route, RowFault *fault);
+                              const SampleFields *fields, const Sample *numbers, Route *route,
+                              RowFault *fault);
 /* A row that only says how many threads there are. */
 MUST_CHECK bool collector_add_threads(Collector *collector, const SampleRules *rules,
                                       const SampleFields *fields, RowFault *fault);

@@ -19,9 +19,11 @@ static void parse_values(RowReader *reader, CsvRows rows, ValueKind kind)
         if (values[row] != CSV_NOT_PLAIN || reader->is_odd[row])
             continue;
         const Text field = csv_field_bare(csv_rows_field(rows, row, column));
-        reader->is_odd[row] =
-            sample_parse_value(&table->rules, kind, field, &values[row]) != NUMBER_READ ||
-            values[row] >= TALLY_VALUE_LIMIT;
+        const NumberStatus status = sample_parse_value(&table->rules, kind, field, &values[row]);
+        if (status == NUMBER_UNSET && kind != VALUE_WAIT_US)
+            reader->router.unset[row] |= (uint8_t)VALUE_BIT(kind);
+        else
+            reader->is_odd[row] = status != NUMBER_READ || values[row] >= TALLY_VALUE_LIMIT;
     }
 }
 
@@ -68,10 +70,14 @@ static void parse_columns(RowReader *reader, CsvRows rows)
 {
     const Table *table = &reader->table;
     memset(reader->is_odd, false, rows.count);
+    memset(reader->router.unset, 0, rows.count);
+    reader->parsed_kinds = 0;
     parse_stamps(reader, rows);
     for (ValueKind kind = 0; kind < VALUE_KINDS; kind++) {
-        if (jtl_has(&table->layout, value_column(kind)) && value_is_read(&table->rules, kind))
+        if (jtl_has(&table->layout, value_column(kind)) && value_is_read(&table->rules, kind)) {
             parse_values(reader, rows, kind);
+            reader->parsed_kinds |= VALUE_BIT(kind);
+        }
     }
     router_find(&reader->router, rows);
 }
@@ -153,8 +159,13 @@ static bool count_unrouted(RowReader *reader, CsvRows rows, size_t row, Error *e
     Text raw[CSV_FIELD_LIMIT];
     for (size_t column = 0; column < rows.columns; column++)
         raw[column] = csv_rows_field(rows, row, column);
+    Sample numbers = {(int64_t)reader->stamps_us[row],
+                      .present = reader->parsed_kinds & ~(uint32_t)reader->router.unset[row]};
+    for (ValueKind kind = 0; kind < VALUE_KINDS; kind++)
+        numbers.values[kind] = reader->values[kind][row];
+    const WholeRow whole = {raw, reader->is_odd[row] ? NULL : &numbers, .is_terminated = true};
     Route route;
-    if (!rows_count_carefully(reader, raw, true, &route, error))
+    if (!rows_count_carefully(reader, &whole, &route, error))
         return false;
     if (!reader->is_odd[row])
         router_learn(&reader->router, &route);

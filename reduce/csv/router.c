@@ -4,6 +4,8 @@ _Static_assert((size_t)BATCH_ROWS <= INTERN_BATCH_LIMIT, "labels are looked up b
 
 /* An input that ends sooner would spend more on learning whole routes than they save. */
 enum { EARLY_ROWS = 2048 };
+/* More than this are too seldom met again, and too far from the CPU. */
+enum { MANY_ROUTES = 8192 };
 
 void router_open(Router *router, Collector *collector, const Table *table)
 {
@@ -25,12 +27,12 @@ static bool should_take_labels_apart(const Router *router)
     const Collector *collector = router->collector;
     return jtl_has(&router->table->layout, JTL_LABEL) &&
            (collector->naming.shaped.count >= MANY_LABELS || collector->settings->collapses_ids ||
-            router->early_rows_left);
+            router->early_rows_left || router->has_many_routes);
 }
 
 void router_forget(Router *router)
 {
-    /* Everything that a row's route depends on, apart from which numbers it has. */
+    /* With `unset`, everything that a row's route depends on. */
     static const JtlColumn deciding[] = {
         JTL_LABEL,           JTL_RESPONSE_CODE, JTL_RESPONSE_MESSAGE, JTL_THREAD_NAME, JTL_SUCCESS,
         JTL_FAILURE_MESSAGE, JTL_SAMPLE_COUNT,  JTL_ERROR_COUNT,      JTL_HOSTNAME,    JTL_LAST,
@@ -56,6 +58,7 @@ void router_forget(Router *router)
 
 void router_tidy(Router *router)
 {
+    router->has_many_routes |= router->cache.entry_count > MANY_ROUTES;
     if (router->generation != router->collector->generation ||
         router->cache.arena.used > router->collector->cache_limit ||
         router->takes_labels_apart != should_take_labels_apart(router))
@@ -129,7 +132,8 @@ static void add_labels(Router *router, CsvRows rows, void **routes, Route *joine
 
 void router_find(Router *router, CsvRows rows)
 {
-    router->collector->settings->kernels->find_keys(rows, &router->cache, router->routes);
+    router->collector->settings->kernels->find_keys(rows, router->unset, &router->cache,
+                                                    router->routes);
     if (router->takes_labels_apart)
         add_labels(router, rows, router->routes, router->joined);
     router->early_rows_left -= MIN(router->early_rows_left, rows.count);
@@ -139,7 +143,8 @@ void router_find(Router *router, CsvRows rows)
 void router_find_again(Router *router, CsvRows rows, size_t row)
 {
     const CsvRows one = csv_rows_slice(rows, row, 1);
-    router->collector->settings->kernels->find_keys(one, &router->cache, &router->routes[row]);
+    router->collector->settings->kernels->find_keys(one, &router->unset[row], &router->cache,
+                                                    &router->routes[row]);
     router->cached = router->routes[row];
     if (router->takes_labels_apart)
         add_labels(router, one, &router->routes[row], &router->joined[row]);
@@ -152,8 +157,9 @@ void router_learn(Router *router, const Route *route)
     if (!route->is_reusable || (place && !place->is_filtered))
         return;
     /* Texts with ids in them may never come again, so they are remembered only once they have. */
-    if (!place &&
-        (!router->collector->naming.has_met_ids || key_cache_has_missed_before(&router->cache)))
+    const bool may_be_unique =
+        router->collector->naming.has_met_ids || router->cache.entry_count > MANY_ROUTES;
+    if (!place && (!may_be_unique || key_cache_has_missed_before(&router->cache)))
         place = key_cache_add(&router->cache, sizeof *route);
     if (place)
         *place = *route;

@@ -16,14 +16,15 @@ typedef struct {
     const Table *table;
     KeyCache cache;
     uint64_t generation; /* the collector's, when the cache was last emptied */
-    bool takes_labels_apart;
+    bool takes_labels_apart, has_many_routes;
     size_t early_rows_left; /* which reuse the labels of earlier inputs */
     size_t batch_rows;
     Route *cached; /* what the cache had for the row of router_find_again */
     Arena label_keys;
     Buffer unquoted[3];
 
-    void *routes[BATCH_ROWS]; /* a Route for each row, or null */
+    uint8_t unset[BATCH_ROWS]; /* from the caller: a VALUE_BIT for each number that a row lacks */
+    void *routes[BATCH_ROWS];  /* a Route for each row, or null */
     Route joined[BATCH_ROWS];
 } Router;
 

@@ -48,8 +48,7 @@ static bool note_fault(RowReader *reader, RowFault *fault, const char *row, bool
     return collector_note_fault(reader->collector, fault, reader->name, reader->known_line, error);
 }
 
-bool rows_count_carefully(RowReader *reader, const Text *raw, bool is_terminated, Route *route,
-                          Error *error)
+bool rows_count_carefully(RowReader *reader, const WholeRow *row, Route *route, Error *error)
 {
     Collector *collector = reader->collector;
     const SampleRules *rules = &reader->table.rules;
@@ -57,11 +56,11 @@ bool rows_count_carefully(RowReader *reader, const Text *raw, bool is_terminated
     RowFault fault;
     *route = (Route){0};
     const RowRole role =
-        table_read_row(&reader->table, collector->settings, raw, &reader->scratch, &fields);
+        table_read_row(&reader->table, collector->settings, row->raw, &reader->scratch, &fields);
     switch (role) {
     case ROLE_SAMPLE:
     case ROLE_RELABELLED_SAMPLE:
-        if (collector_add(collector, rules, &fields, route, &fault)) {
+        if (collector_add(collector, rules, &fields, row->numbers, route, &fault)) {
             route->takes_label = role == ROLE_SAMPLE;
             return true;
         }
@@ -74,7 +73,7 @@ bool rows_count_carefully(RowReader *reader, const Text *raw, bool is_terminated
         *route = ROUTE_IGNORED;
         return true;
     }
-    return note_fault(reader, &fault, raw[0].data, is_terminated, error);
+    return note_fault(reader, &fault, row->raw[0].data, row->is_terminated, error);
 }
 
 static bool count_odd_row(RowReader *reader, Text text, Error *error)
@@ -87,7 +86,9 @@ static bool count_odd_row(RowReader *reader, Text text, Error *error)
     if (row.kind == CSV_ROW_BLANK)
         return true;
     if (row.kind == CSV_ROW_WHOLE)
-        return rows_count_carefully(reader, row.fields, row.record.is_terminated, &route, error);
+        return rows_count_carefully(
+            reader, &(WholeRow){row.fields, .is_terminated = row.record.is_terminated}, &route,
+            error);
     if (row.kind == CSV_ROW_BAD_QUOTE)
         row_skip(&fault, SKIP_BAD_QUOTE,
                  "a quoted field is not closed, or text follows its closing quote");

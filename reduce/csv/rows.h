@@ -17,6 +17,7 @@ typedef struct {
     const char *known_place;
     uint64_t known_line;
 
+    uint32_t parsed_kinds; /* VALUE_BITs */
     bool is_odd[BATCH_ROWS];
     uint64_t stamps_us[BATCH_ROWS + CSV_VALUE_SLACK];
     uint64_t values[VALUE_KINDS][BATCH_ROWS + CSV_VALUE_SLACK];
@@ -29,9 +30,15 @@ void row_reader_free(RowReader *reader);
 MUST_CHECK bool rows_count(RowReader *reader, const Split *split, size_t first, uint64_t *line,
                            Error *error);
 
-/* For quick.c: counts one whole row from its raw fields, and says which route it took. */
-MUST_CHECK bool rows_count_carefully(RowReader *reader, const Text *raw, bool is_terminated,
-                                     Route *route, Error *error);
+typedef struct {
+    const Text *raw;
+    const Sample *numbers; /* as for collector_add */
+    bool is_terminated;
+} WholeRow;
+
+/* For quick.c: counts one row, and says which route it took. */
+MUST_CHECK bool rows_count_carefully(RowReader *reader, const WholeRow *row, Route *route,
+                                     Error *error);
 
 /* Refuses a table that lacks what the settings need. */
 MUST_CHECK bool table_check(const Table *table, const ReduceSettings *settings, const char *name,

@@ -149,7 +149,7 @@ static bool count_kept(const Hand *hand, const KeptSamples *kept, uint64_t lines
         const uint64_t line = lines_before + kept->samples.items[i].line;
         RowFault fault;
         Route route;
-        if (!collector_add(collector, &rules, &fields, &route, &fault) &&
+        if (!collector_add(collector, &rules, &fields, NULL, &route, &fault) &&
             !collector_note_fault(collector, &fault, hand->job->reading->name, line, error))
             return false;
     }

@@ -56,17 +56,21 @@ static void check_keys(const CsvKernels *kernels, CsvRows rows)
 {
     KeyCache cache = {0};
     void *found[CSV_KEY_ROW_LIMIT];
+    uint8_t variants[CSV_KEY_ROW_LIMIT] = {0};
+    for (size_t row = 0; row < rows.count; row++)
+        variants[row] = row % 5 == 4;
     key_cache_reset(&cache);
     for (size_t column = 0; column < rows.columns; column += 2)
         key_cache_use_column(&cache, column, false);
     for (size_t row = 0; row < rows.count; row++) {
-        kernels->find_keys(csv_rows_slice(rows, row, 1), &cache, found);
+        kernels->find_keys(csv_rows_slice(rows, row, 1), &variants[row], &cache, found);
         size_t *value = found[0] ? NULL : key_cache_add(&cache, sizeof row);
         if (value)
             *value = row;
     }
-    kernels->find_keys(rows, &cache, found);
+    kernels->find_keys(rows, variants, &cache, found);
     for (size_t row = 0; row < rows.count; row++) {
+        require(!found[row] || variants[*(size_t *)found[row]] == variants[row]);
         for (size_t column = 0; found[row] && column < rows.columns; column += 2)
             require(text_equal(csv_rows_field(rows, row, column),
                                csv_rows_field(rows, *(size_t *)found[row], column)));

@@ -103,10 +103,10 @@ KERNEL_PART void *look_up(Buckets buckets, const KeyDraft *key, uint32_t hash)
 }
 
 /* Builds the row's key as the cache's probe. Its size is 0 if it is too long. */
-static KERNEL __attribute__((noinline)) KeyDraft draft_any_key(KeyCache *cache, const char *text,
-                                                               const uint16_t *starts)
+static KERNEL __attribute__((noinline)) KeyDraft
+draft_any_key(KeyCache *cache, const char *text, const uint16_t *starts, uint8_t variant)
 {
-    KeyDraft key = {.bytes = cache->probe_bytes};
+    KeyDraft key = {.bytes = cache->probe_bytes, .sizes = variant};
     if (!cache->span_count)
         add_span(&key, (Text){text, 0}, VECTOR_SIZE);
     for (size_t i = 0; i < cache->span_count; i++) {
@@ -122,9 +122,9 @@ static KERNEL __attribute__((noinline)) KeyDraft draft_any_key(KeyCache *cache, 
 }
 
 static KERNEL __attribute__((noinline)) void *find_any_key(KeyCache *cache, const char *text,
-                                                           const uint16_t *starts)
+                                                           const uint16_t *starts, uint8_t variant)
 {
-    const KeyDraft key = draft_any_key(cache, text, starts);
+    const KeyDraft key = draft_any_key(cache, text, starts, variant);
     cache->probe = (KeyHead){key.sizes, finish_hash(key.state), (uint32_t)key.size};
     return look_up(buckets_of(cache), &key, cache->probe.hash);
 }
@@ -147,7 +147,7 @@ static KERNEL void warm_entries(CsvRows rows, KeyCache *cache)
     const KeyEntry *entries[CSV_KEY_ROW_LIMIT];
     for (size_t row = 0; row < rows.count; row++)
         hashes[row] =
-            finish_hash(draft_any_key(cache, rows.text, rows.starts + row * rows.columns).state);
+            finish_hash(draft_any_key(cache, rows.text, rows.starts + row * rows.columns, 0).state);
     for (size_t row = 0; row < rows.count; row++) {
         const KeyEntry *first = buckets.first[hashes[row] & buckets.mask];
         entries[row] = first ? first : (const KeyEntry *)nothing;
@@ -167,7 +167,8 @@ static KERNEL void warm_entries(CsvRows rows, KeyCache *cache)
 
 /* With short spans and a known number of them, the same key is built in registers. The first
  * span's size has a pass of its own: shorter chains let the CPU overlap more rows. */
-KERNEL_PART void find_short_keys(CsvRows rows, KeyCache *cache, size_t span_count, void **values)
+KERNEL_PART void find_short_keys(CsvRows rows, const uint8_t *variants, KeyCache *cache,
+                                 size_t span_count, void **values)
 {
     const KeySpan spans[3] = {
         cache->spans[0],
@@ -186,11 +187,11 @@ KERNEL_PART void find_short_keys(CsvRows rows, KeyCache *cache, size_t span_coun
         const Text third = span_count > 2 ? span_text(rows.text, starts, spans[2]) : (Text){0};
         if (UNLIKELY(first.size > FIRST_SPAN_SIZE || second.size > VECTOR_SIZE ||
                      third.size > VECTOR_SIZE)) {
-            values[row] = find_any_key(cache, rows.text, starts);
+            values[row] = find_any_key(cache, rows.text, starts, variants[row]);
             continue;
         }
         char bytes[FIRST_SPAN_SIZE + 2 * VECTOR_SIZE];
-        KeyDraft key = {.bytes = bytes};
+        KeyDraft key = {.bytes = bytes, .sizes = variants[row]};
         add_span(&key, first, FIRST_SPAN_SIZE);
         add_span(&key, second, VECTOR_SIZE);
         if (span_count > 2)
@@ -199,18 +200,19 @@ KERNEL_PART void find_short_keys(CsvRows rows, KeyCache *cache, size_t span_coun
     }
 }
 
-static KERNEL void find_keys(CsvRows rows, KeyCache *cache, void **values)
+static KERNEL void find_keys(CsvRows rows, const uint8_t *variants, KeyCache *cache, void **values)
 {
     if (rows.count > 1 && key_cache_is_large(cache))
         warm_entries(rows, cache);
     const bool may_be_short =
         rows.count > 1 && !cache->spans[1].drops_last_number && !cache->spans[2].drops_last_number;
     if (may_be_short && cache->span_count == 2) {
-        find_short_keys(rows, cache, 2, values);
+        find_short_keys(rows, variants, cache, 2, values);
     } else if (may_be_short && cache->span_count == 3) {
-        find_short_keys(rows, cache, 3, values);
+        find_short_keys(rows, variants, cache, 3, values);
     } else {
         for (size_t row = 0; row < rows.count; row++)
-            values[row] = find_any_key(cache, rows.text, rows.starts + row * rows.columns);
+            values[row] =
+                find_any_key(cache, rows.text, rows.starts + row * rows.columns, variants[row]);
     }
 }

@@ -114,4 +114,9 @@ test_a_date_without_separators_is_not_milliseconds() {
     assert_equal '[7,1]' "$(figure "$KEPT" appended.csv)"
 }
 
+test_a_later_header_must_have_elapsed() {
+    { cat "$SHOP" && sed '1s/elapsed/Duration/' "$SHOP"; } >joined.csv
+    assert_refused 'joined.csv:10: a header without the column elapsed' joined.csv
+}
+
 run_tests "$@"

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # CSV rows reuse what was decided for earlier rows, whole or with the label apart. XML samples are
 # each decided afresh, so they show what the result must be.
+# shellcheck disable=SC2016 # the dollars are awk's
 # shellcheck source=tests/support/reduce.sh
 source "$(dirname "$0")/../../support/reduce.sh"
 
@@ -37,6 +38,21 @@ test_later_inputs_reuse_the_labels_of_earlier_ones() {
     in_both_formats second --rows 300 --seed 2 --labels 60 --quote-all
     in_both_formats third --rows 5000 --seed 3 --labels 80 --delimiter ';'
     assert_formats_agree first second third
+}
+
+test_numbers_that_some_rows_lack() {
+    in_both_formats full --rows 3000 --labels 3
+    awk -F , -v OFS=, 'NR > 1 && $2 % 3 == 0 { $17 = "" } NR > 1 && $2 % 5 == 0 { $11 = -1 } 1' full.csv >run.csv
+    awk 'match($0, / t="[0-9]+/) { t = substr($0, RSTART + 4, RLENGTH - 4)
+        if (t % 3 == 0) sub(/ ct="[0-9]+"/, ""); if (t % 5 == 0) sub(/ sby="[0-9]+"/, "") } 1' full.xml >run.xml
+    assert_formats_agree run
+}
+
+test_thousands_of_thread_names() {
+    local names='s/Thread Group 1-([0-9]+)/pool-\1-main/'
+    generate-jtl --rows 20000 --threads 3000 | sed -E "$names" >run.csv
+    generate-jtl --rows 20000 --threads 3000 --xml | sed -E "$names" >run.xml
+    ts-reduce -j1 run.csv | cmp - <(ts-reduce run.xml)
 }
 
 test_k6_groups_keep_their_own_labels() {

@@ -191,16 +191,21 @@ static void check_keys(const CsvKernels *kernels, KeyCache *cache)
                       row / 2 % 2 * 40 + 1, 7);
     const CsvRows rows = scan_all(kernels, &table, 0);
     void *found[ROWS];
+    uint8_t variants[ROWS] = {0};
     for (size_t row = 0; row < ROWS; row += 2) {
-        kernels->find_keys(csv_rows_slice(rows, row, 1), cache, found);
+        kernels->find_keys(csv_rows_slice(rows, row, 1), variants, cache, found);
         assert_null(found[0]);
         *(size_t *)key_cache_add(cache, sizeof row) = row;
     }
-    kernels->find_keys(rows, cache, found);
+    kernels->find_keys(rows, variants, cache, found);
     for (size_t row = 0; row < ROWS; row++) {
         assert_non_null(found[row]);
         assert_int_equal(*(size_t *)found[row], row - row % 2);
+        variants[row] = (uint8_t)(row % 3);
     }
+    kernels->find_keys(rows, variants, cache, found);
+    for (size_t row = 0; row < ROWS; row++)
+        assert_int_equal(found[row] != NULL, variants[row] == 0);
     buffer_free(&table);
 }
 
