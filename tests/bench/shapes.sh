@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# ts-reduce on results of other shapes than the main job's, and how it scales.
+# ts-reduce on results of other shapes than the main job's.
+# shellcheck disable=SC2016 # the dollars are awk's
 # shellcheck source=tests/support/bench.sh
 source "$(dirname "$0")/../support/bench.sh"
 
@@ -7,11 +8,15 @@ need_conda polars
 polars="Polars $(conda_version polars)"
 ROWS=5000000
 
-# against_polars CASE FILE [OPTION]...: Polars has no windows, whatever the options.
+# against_polars CASE FILE [OPTION]...: against the faster of its two queries. Polars has no windows,
+# whatever the options.
 against_polars() {
-    duel "$1" "ts-reduce ${*:3} $2 | ts-report --format json" "$polars" "polars-report.sh $2 direct"
+    race "$1" "ts-reduce ${*:3} $2 | ts-report --format json" \
+        direct "polars-report.sh $2 direct" counted "polars-report.sh $2 counted"
     answer_of_report <"$(output_of "$1")" >answer
-    agree answer "$polars"
+    agree answer direct counted
+    BEST_US[$polars]=$((BEST_US[direct] < BEST_US[counted] ? BEST_US[direct] : BEST_US[counted]))
+    duel_row "$1" "$polars"
 }
 
 # against_plain CASE ARGUMENT...
@@ -24,9 +29,9 @@ shuffled() {
     tail -n +2 "$1" | shuf --random-source="$1"
 }
 
-# Every row gets a label of its own.
-with_ids() {
-    awk -F , -v OFS=, 'NR > 1 { $3 = $3 "/" NR } 1' "$1"
+# edited STATEMENT: the plain rows, after that awk statement.
+edited() {
+    cached edited.jtl awk -F , -v OFS=, "NR > 1 { $1 } 1" "$plain"
 }
 
 plain=$(generated plain.jtl --rows $ROWS)
@@ -41,19 +46,11 @@ against_polars '1 s windows over a day' "$(generated day.jtl --rows $ROWS --dura
 against_polars '80% errors' "$(generated failing.jtl --rows $ROWS --errors 80)"
 against_polars 'Rows in random order' "$(cached shuffled.jtl shuffled "$plain")"
 against_plain 'Renames and filters' --rename "'^(view|search) .*=\\1'" --exclude cart --by-group "$plain"
-against_plain '--collapse-ids, each label unique' --collapse-ids "$(cached ids.jtl with_ids "$plain")"
+against_plain '--collapse-ids, each label unique' --collapse-ids "$(edited '$3 = $3 "/" NR')"
+against_plain 'Each message unique' "$(edited '$5 = "Created order " NR')"
+against_plain 'Two columns left empty' "$(edited '$15 = $17 = ""')"
+against_plain '500 hosts in one file' "$(edited '$6 = "10.0." NR % 25 "." int(NR / 25) % 20 "-" $6')"
 mkdir pieces
 tail -n +2 "$plain" | split -l $((ROWS / 10000)) -a 4 - pieces/
 against_plain '10,000 files' pieces
-
-duels Scaling
-tiny=$(generated tiny.jtl --rows 400)
-BENCH_ROUNDS=20 duel '400 rows' "ts-reduce $tiny | ts-report" 'cat | wc -l' "cat $tiny | wc -l"
-duel 'A tenth of the rows' "ts-reduce $(generated tenth.jtl --rows $((ROWS / 10)) --duration 6m) | ts-report" \
-    'all rows' "ts-reduce $plain | ts-report"
-duel 'Two threads' "ts-reduce -j2 $plain" 'one thread' "ts-reduce -j1 $plain"
-gzipped=()
-for seed in {1..8}; do
-    gzipped+=("$(cached "$seed.gz" gzip -c "$(generated "$seed.jtl" --rows 500000 --seed "$seed")")")
-done
-duel 'Two threads, 8 gzip files' "ts-reduce -j2 ${gzipped[*]}" 'one thread' "ts-reduce -j1 ${gzipped[*]}"
+duel '10,000 files' 'ts-reduce pieces | ts-report' 'cat | wc -l' 'cat pieces/* | wc -l'

@@ -43,7 +43,7 @@ at_exit() {
 # cached NAME COMMAND...: prints the path of a file that holds the command's output.
 cached() {
     local path
-    path=$BENCH_DIR/inputs/$(echo "${CACHE_KEY:-}" "${@:2}" | cksum | cut -d ' ' -f 1)-$1
+    path=$BENCH_DIR/inputs/$(echo "${CACHE_KEY:-}" "${@:2}" | cksum | cut -d ' ' -f 1).${1#*.}
     if [[ ! -e $path ]]; then
         echo "making $1" >&2
         "${@:2}" >"$WORK/partial"
@@ -169,8 +169,13 @@ duels() {
 # duel CASE COMMAND PEER COMMAND: a race of ours against a peer or a limit, as one row.
 duel() {
     race "$@"
-    row "$1" "$(time_of "$1")" "$(memory_of "$1")" "$3" "$(time_of "$3")" \
-        "$(divide "${BEST_US[$3]}" "${BEST_US[$1]}")"
+    duel_row "$1" "$3"
+}
+
+# duel_row CASE PEER: the row of two that have raced.
+duel_row() {
+    row "$1" "$(time_of "$1")" "$(memory_of "$1")" "$2" "$(time_of "$2")" \
+        "$(divide "${BEST_US[$2]}" "${BEST_US[$1]}")"
 }
 
 # answer_of_report: turns `ts-report --format json` into what the scripts in peers/ print: label,
