@@ -16,30 +16,20 @@ static inline int pack_into_buffer(void *buffer, const char *bytes, size_t size)
     return 0;
 }
 
-static inline msgpack_packer packer_for(Buffer *out)
-{
-    return (msgpack_packer){out, pack_into_buffer};
-}
+#define PACK(out, kind, ...) \
+    msgpack_pack_##kind(&(msgpack_packer){out, pack_into_buffer}, ##__VA_ARGS__)
 
-/* Each value gets a packer of its own. The compiler can then see through its callback, which
- * makes encoding several times faster. */
-#define PACK(out, kind, ...)                         \
-    do {                                             \
-        msgpack_packer packer = packer_for(out);     \
-        msgpack_pack_##kind(&packer, ##__VA_ARGS__); \
-    } while (0)
-
-static inline FLATTEN void pack_uint(Buffer *out, uint64_t value)
+static inline void pack_uint(Buffer *out, uint64_t value)
 {
     PACK(out, uint64, value);
 }
 
-static inline FLATTEN void pack_nil(Buffer *out)
+static inline void pack_nil(Buffer *out)
 {
     PACK(out, nil);
 }
 
-static inline FLATTEN void pack_bool(Buffer *out, bool value)
+static inline void pack_bool(Buffer *out, bool value)
 {
     if (value)
         PACK(out, true);
@@ -47,23 +37,23 @@ static inline FLATTEN void pack_bool(Buffer *out, bool value)
         PACK(out, false);
 }
 
-static inline FLATTEN void pack_array(Buffer *out, size_t count)
+static inline void pack_array(Buffer *out, size_t count)
 {
     PACK(out, array, count);
 }
 
-static inline FLATTEN void pack_map(Buffer *out, size_t count)
+static inline void pack_map(Buffer *out, size_t count)
 {
     PACK(out, map, count);
 }
 
-static inline FLATTEN void pack_text(Buffer *out, Text text)
+static inline void pack_text(Buffer *out, Text text)
 {
     PACK(out, str, text.size);
     buffer_append(out, text);
 }
 
-static inline FLATTEN void pack_binary(Buffer *out, Text bytes)
+static inline void pack_binary(Buffer *out, Text bytes)
 {
     PACK(out, bin, bytes.size);
     buffer_append(out, bytes);

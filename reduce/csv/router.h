@@ -5,7 +5,7 @@
 #pragma once
 
 #include "common/csv/simd.h"
-#include "reduce/collect/collector.h"
+#include "reduce/collect/count.h"
 #include "reduce/csv/table.h"
 
 enum { BATCH_ROWS = CSV_KEY_ROW_LIMIT };

@@ -4,6 +4,7 @@
  * guess begins, the guess was right; if not, it reads that part too. */
 #include "reduce/xml/parallel.h"
 
+#include "reduce/collect/count.h"
 #include "reduce/threads/relay.h"
 #include "reduce/xml/kept.h"
 
