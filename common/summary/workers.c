@@ -76,7 +76,8 @@ static int compare_counts(const void *a, const void *b)
                    ((const ThreadCount *)b)->earliest_start_us);
 }
 
-void thread_counts_compact(ThreadCountList *counts, int64_t interval_us)
+/* Sorts the counts, puts each in the window of its earliest start, and joins those of one. */
+static void thread_counts_compact(ThreadCountList *counts, int64_t interval_us)
 {
     LIST_SORT(counts, compare_counts);
     size_t kept = 0;

@@ -24,9 +24,6 @@ static inline void thread_count_join(ThreadCount *into, ThreadCount more)
     into->highest = MAX(into->highest, more.highest);
 }
 
-/* Sorts the counts, puts each in the window of its earliest start, and joins those of one. */
-void thread_counts_compact(ThreadCountList *counts, int64_t interval_us);
-
 /* Walks a worker's windows in ascending time. */
 typedef struct {
     Text runs, earliest_starts;
