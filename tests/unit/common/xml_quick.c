@@ -1,10 +1,8 @@
 /* The quick reader of XML against expat, which reads all of a text that comes a byte at a time. */
-#include <inttypes.h>
-
-#include "common/jtl/xml_parser.h"
 #include "common/jtl/xml_quick.h"
 #include "common/random.h"
 #include "tests/support/unit.h"
+#include "tests/support/xml_witness.h"
 
 #define SAMPLES                                                                             \
     "<httpSample t=\"1\" ts=\"17\" lb=\"a &amp; b&lt;\" rm=\"caf\xc3\xa9 ]]>\" tn=\"\">\n"  \
@@ -16,42 +14,6 @@
     "  <assertionResult><failureMessage>no\n&lt;p&gt;</failureMessage></assertionResult>\n" \
     "</sample>\n"                                                                           \
     "<sample t=\"4\" ts=\"5\" tt=\"6\" lb=\"the last of these\" rc=\"200\" some-name_1.x=\"\"/>\n"
-
-typedef struct {
-    JtlXml *xml;
-    Buffer seen;
-    size_t samples_left; /* before the listener halts */
-} Witness;
-
-static bool take(void *context, const SampleFields *fields)
-{
-    Witness *witness = context;
-    buffer_printf(&witness->seen, "%" PRIu64, witness->xml ? jtl_xml_line(witness->xml) : 0);
-    for (size_t i = 0; i < JTL_COLUMNS; i++) {
-        if (fields->of[i].data)
-            buffer_printf(&witness->seen, " %zu[%.*s]", i, TEXT_ARGS(fields->of[i]));
-    }
-    buffer_append_byte(&witness->seen, '\n');
-    return --witness->samples_left > 0;
-}
-
-static Buffer read_in_pieces(Text text, size_t piece_size, size_t sample_limit)
-{
-    Witness witness = {.samples_left = sample_limit};
-    witness.xml =
-        jtl_xml_open(&(InputSettings){0},
-                     (XmlListener){.wants_requests = true, .take = take, .context = &witness});
-    Error error;
-    JtlXmlStatus status = JTL_XML_GOES_ON;
-    while (status == JTL_XML_GOES_ON) {
-        const Text piece = text_head(text, piece_size);
-        text = text_after(text, piece.size);
-        status = jtl_xml_parse(witness.xml, piece, !text.size, &error);
-    }
-    buffer_printf(&witness.seen, "status %d at %" PRIu64, status, jtl_xml_line(witness.xml));
-    jtl_xml_close(witness.xml);
-    return witness.seen;
-}
 
 static void assert_agrees(Text text, size_t piece_size, size_t sample_limit)
 {
@@ -66,7 +28,8 @@ static void usual_samples_are_read_quickly(void **state)
 {
     char text[] = SAMPLES "<!-- the end -->";
     Witness witness = {.samples_left = 10};
-    XmlSamples samples = {XML_ParserCreate(NULL), .listener = {.take = take, .context = &witness}};
+    XmlSamples samples = {XML_ParserCreate(NULL),
+                          .listener = {.take = witness_take, .context = &witness}};
     uint64_t lines = 0;
     assert_int_equal(xml_quick_read(&samples, text, strlen(text), &lines), strlen(SAMPLES) - 1);
     assert_int_equal(witness.samples_left, 10 - 4);
