@@ -73,16 +73,23 @@ static bool finish(Feed *feed, SummaryReader *reader, Error *error)
                      feed->file.name);
 }
 
+/* Past the header. It needs freeing also after a failure. */
+static bool take_reader(Feed *feed, SummaryReader **reader, Error *error)
+{
+    *reader = feed->unused_reader;
+    feed->unused_reader = NULL;
+    if (*reader)
+        return true;
+    *reader = summary_reader_new(feed->file.fd, feed->file.offset, feed->file.name);
+    return read_header_again(feed, *reader, error);
+}
+
 bool feed_pass_begin(FeedPass *pass, Feed *feed, TimeRange range, int64_t interval_us,
                      bool reads_ahead, Error *error)
 {
-    *pass = (FeedPass){feed, .reader = feed->unused_reader};
-    feed->unused_reader = NULL;
-    if (!pass->reader) {
-        pass->reader = summary_reader_new(feed->file.fd, feed->file.offset, feed->file.name);
-        if (!read_header_again(feed, pass->reader, error))
-            return false;
-    }
+    *pass = (FeedPass){.feed = feed};
+    if (!take_reader(feed, &pass->reader, error))
+        return false;
     const MergeInput input = {pass->reader, feed->stored_interval_us, 0, reads_ahead};
     pass->merge = summary_merge_new(&input, 1, interval_us, range);
     return true;
@@ -111,4 +118,13 @@ bool feed_visit(Feed *feed, TimeRange range, int64_t interval_us, WindowVisitor 
         visit(context, window);
     feed_pass_end(&pass);
     return is_good;
+}
+
+bool feed_share(Feed *feed, const WindowSharer *sharer, Error *error)
+{
+    SummaryReader *reader;
+    const bool is_done = take_reader(feed, &reader, error) && window_share(reader, sharer, error) &&
+                         finish(feed, reader, error);
+    summary_reader_free(reader);
+    return is_done;
 }

@@ -3,6 +3,7 @@
 
 #include "common/summary/file.h"
 #include "common/summary/merge.h"
+#include "report/window_share.h"
 
 typedef struct {
     SummaryFile file;
@@ -40,3 +41,5 @@ typedef void WindowVisitor(void *context, const Window *window);
 /* A whole pass, which decodes on another core if there is one. */
 MUST_CHECK bool feed_visit(Feed *feed, TimeRange range, int64_t interval_us, WindowVisitor *visit,
                            void *context, Error *error);
+/* A whole pass over the windows as they are stored, which two cores share. */
+MUST_CHECK bool feed_share(Feed *feed, const WindowSharer *sharer, Error *error);

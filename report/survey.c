@@ -1,11 +1,15 @@
 #include "report/survey.h"
 
+#include <pthread.h>
+
 #include "common/parallel.h"
 
 typedef struct {
     Survey *survey;
     const Feed *feed;
     TimeRange range;
+    WindowSum *second_sum; /* of the second thread */
+    pthread_mutex_t lock;  /* of the survey's total_sum */
 } Pass;
 
 static void extend_runs(RunList *runs, const Window *window, int64_t interval_us)
@@ -22,7 +26,7 @@ static void extend_runs(RunList *runs, const Window *window, int64_t interval_us
     }
 }
 
-static void add_window(void *context, const Window *window)
+static void note_window(void *context, const Window *window)
 {
     const Pass *pass = context;
     Survey *survey = pass->survey;
@@ -31,8 +35,6 @@ static void add_window(void *context, const Window *window)
     survey->cell_count += window->cell_count;
     if (is_dated)
         extend_runs(&survey->runs, window, pass->feed->stored_interval_us);
-    if (is_selected)
-        window_sum_add(survey->total_sum, window);
     if (is_selected && is_dated) {
         const int64_t interval_us = pass->feed->header.interval_us;
         const int64_t start_us = window_start_of(window->start_us, interval_us);
@@ -45,15 +47,40 @@ static void add_window(void *context, const Window *window)
     }
 }
 
+/* The second thread keeps a few labels to itself. Thousands would only be held and counted twice.
+ */
+static void add_window(void *context, const Window *window, size_t thread)
+{
+    enum { MOST_OWN_LABELS = 2048 };
+    Pass *pass = context;
+    if (!time_range_has(pass->range, window->start_us))
+        return;
+    if (thread && !pass->second_sum)
+        pass->second_sum = window_sum_new();
+    if (thread &&
+        MAX(window_sum_cell_count(pass->second_sum), window->cell_count) <= MOST_OWN_LABELS) {
+        window_sum_add(pass->second_sum, window);
+        return;
+    }
+    pthread_mutex_lock(&pass->lock);
+    window_sum_add(pass->survey->total_sum, window);
+    pthread_mutex_unlock(&pass->lock);
+}
+
 bool survey_take(Survey *survey, Feed *feed, TimeRange range, Error *error)
 {
     *survey = (Survey){.total_sum = window_sum_new()};
     window_sum_allow_threads(survey->total_sum, parallel_core_count());
-    Pass pass = {survey, feed, range};
-    if (!feed_visit(feed, TIME_RANGE_ALL, feed->stored_interval_us, add_window, &pass, error))
-        return false;
-    survey->total = window_sum_drain(survey->total_sum, survey->windows.from_us);
-    return true;
+    Pass pass = {survey, feed, range, .lock = PTHREAD_MUTEX_INITIALIZER};
+    const bool is_read = feed_share(feed, &(WindowSharer){note_window, add_window, &pass}, error);
+    if (pass.second_sum) {
+        const Window second = window_sum_drain(pass.second_sum, 0);
+        window_sum_add(survey->total_sum, &second);
+        window_sum_free(pass.second_sum);
+    }
+    if (is_read)
+        survey->total = window_sum_drain(survey->total_sum, survey->windows.from_us);
+    return is_read;
 }
 
 void survey_free(Survey *survey)

@@ -133,6 +133,11 @@ void window_sum_add(WindowSum *sum, const Window *window)
     times_sum_add(&sum->start_delay, &window->start_delay, sum->benches->counter);
 }
 
+size_t window_sum_cell_count(const WindowSum *sum)
+{
+    return sum->used.count;
+}
+
 static int compare_entries(const void *left, const void *right, void *entries)
 {
     const Entry *a = (const Entry *)entries + *(const uint32_t *)left;

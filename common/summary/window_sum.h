@@ -13,5 +13,7 @@ void window_sum_free(WindowSum *sum);
 
 /* Copies what it keeps. */
 void window_sum_add(WindowSum *sum, const Window *window);
+/* How many cells a drain would give. */
+size_t window_sum_cell_count(const WindowSum *sum);
 /* Returns what was added, perhaps no cells, and empties the sum. Valid until it is next drained. */
 Window window_sum_drain(WindowSum *sum, int64_t start_us);

@@ -40,7 +40,7 @@ test_csv_disarms_formulas_that_a_semicolon_would_set_free() {
     done
 }
 
-test_intervals_are_the_same_on_any_number_of_cores() {
+test_reports_are_the_same_on_any_number_of_cores() {
     local core
     core=$(taskset -cp $$ | sed 's/.*: \([0-9]*\).*/\1/')
     generate-jtl -n 20000 -l 30 -d 10m | summarise a.tsh -i 1s
