@@ -26,13 +26,18 @@ LIBRARIES := zlib $(ISAL) libarchive $(MSGPACK) expat jansson libcurl libxxhash 
 WARNINGS := -Wall -Wextra -Wno-unused-parameter -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wundef -Wvla -Wwrite-strings -Wpointer-arith $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
+# A request passes through many small functions in many files, so GCC optimises ts-replay as a whole
+# when it links it. The objects hold plain code too, which keeps the tests quick to link.
+IS_GCC := $(shell $(CC) -v 2>&1 | grep '^gcc version')
+LTO ?= $(if $(SANITIZE),,$(if $(IS_GCC),-flto=auto -ffat-lto-objects))
+LINK_LTO = $(if $(LTO),-fno-lto)
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null))
 LIBRARY_LIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null)
 SOURCE_FLAGS := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. $(if $(ISAL),-DHAVE_ISAL) \
 	$(LIBRARY_CFLAGS) $(CPPFLAGS)
 COMPILE = $(CC) $(SOURCE_FLAGS) -pthread $(WARNINGS) $(SANITIZERS) $(CFLAGS)
-LINK = $(call announce,LD $@)$(CC) -pthread $(SANITIZERS) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed \
-	-o $@ $^ $(LIBRARY_LIBS) -lm
+LINK = $(call announce,LD $@)$(CC) -pthread $(SANITIZERS) $(LINK_LTO) \
+	$(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^ $(LIBRARY_LIBS) -lm
 
 sources = $(sort $(shell find $1 -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %/main.c,$(call sources,$1)))
@@ -50,7 +55,7 @@ demo: all
 	@PATH='$(abspath $(BUILD))/bin':$$PATH; $(DEMO)
 
 # Rewritten only when the flags change, so that everything is then compiled again.
-$(BUILD)/flags: export FLAGS = $(filter-out -Werror,$(COMPILE)) $(LDFLAGS)
+$(BUILD)/flags: export FLAGS = $(filter-out -Werror,$(COMPILE)) $(LTO) $(LDFLAGS)
 $(BUILD)/flags: FORCE
 	@$(PKG_CONFIG) --print-errors --short-errors --exists $(LIBRARIES) || \
 		{ echo 'A library is missing; run: make deps' >&2; false; }
@@ -59,7 +64,7 @@ $(BUILD)/flags: FORCE
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
-	$(call announce,CC $<)$(COMPILE) -MMD -MP -c -o $@ $<
+	$(call announce,CC $<)$(COMPILE) $(if $(filter replay/%,$<),$(LTO)) -MMD -MP -c -o $@ $<
 
 # The assembler embeds these, unseen by the compiler's list of dependencies.
 $(BUILD)/obj/report/render/html/assets.o: $(wildcard report/render/html/browser/*)
@@ -70,6 +75,7 @@ $(BUILD)/lib/%.a: $$(call objects,$$*)
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
+$(BUILD)/bin/ts-replay: LINK_LTO = $(LTO)
 $(BUILD)/bin/ts-%: $(BUILD)/obj/%/main.o $(BUILD)/lib/%.a $(BUILD)/lib/common.a
 	@mkdir -p $(@D)
 	$(LINK)

@@ -1,5 +1,6 @@
 /* Items in order of time, and of arrival among equals. Those that arrive in order, as nearly all
- * do, pass through a ring and never touch the heap. A zeroed queue is empty. */
+ * do, pass through a ring and never touch the heap. No two times may be 2^63 apart. A zeroed queue
+ * is empty. */
 #pragma once
 
 #include "common/memory.h"

@@ -7,24 +7,13 @@ static size_t padded(size_t size)
     return (size + FRAME_ALIGNMENT - 1) & ~(size_t)(FRAME_ALIGNMENT - 1);
 }
 
-/* Most texts are a word or two, for which a call costs more than the copy. None is empty. */
-static ALWAYS_INLINE char *copy_text(char *at, Text text)
+/* Only its padding is set. */
+static ALWAYS_INLINE void *append_blank(Buffer *out, size_t size)
 {
-    if (text.size >= 4 && text.size <= 16) {
-        const size_t last = text.size - 4, middle = MIN(last, 4), late = MIN(last, 8);
-        memcpy(at, text.data, 4);
-        memcpy(at + middle, text.data + middle, 4);
-        memcpy(at + late, text.data + late, 4);
-        memcpy(at + last, text.data + last, 4);
-        return at + text.size;
-    }
-    if (text.size < 4) {
-        at[0] = text.data[0];
-        at[text.size / 2] = text.data[text.size / 2];
-        at[text.size - 1] = text.data[text.size - 1];
-        return at + text.size;
-    }
-    return mempcpy(at, text.data, text.size);
+    char *frame = buffer_reserve(out, size);
+    out->size += size;
+    memset(frame + size - FRAME_ALIGNMENT, 0, FRAME_ALIGNMENT);
+    return frame;
 }
 
 /* Leaves the struct for the caller to fill in. */
@@ -35,14 +24,12 @@ static ALWAYS_INLINE void *append_frame(Buffer *out, size_t struct_size, const T
     EACH_TEXT (i, text_count)
         size += texts[i].size;
     size = padded(size);
-    char *frame = buffer_reserve(out, size);
-    memset(frame + size - FRAME_ALIGNMENT, 0, FRAME_ALIGNMENT);
+    char *frame = append_blank(out, size);
     char *at = frame + struct_size;
     EACH_TEXT (i, text_count) {
         if (texts[i].size)
             at = copy_text(at, texts[i]);
     }
-    out->size += size;
     *frame_size = (uint32_t)size;
     return frame;
 }
@@ -58,21 +45,26 @@ static uint64_t user_key(Text user)
 
 RequestRecord *request_record_append(Buffer *out, const Request *request)
 {
-    const Text texts[] = {
-        [REQUEST_LABEL] = request->label,     [REQUEST_METHOD] = request->method,
-        [REQUEST_PATH] = request->path,       [REQUEST_USER] = request->user,
-        [REQUEST_HEADERS] = request->headers, [REQUEST_BODY] = request->body,
+    const Text *const texts[] = {
+        [REQUEST_LABEL] = &request->label,     [REQUEST_METHOD] = &request->method,
+        [REQUEST_PATH] = &request->path,       [REQUEST_USER] = &request->user,
+        [REQUEST_HEADERS] = &request->headers, [REQUEST_BODY] = &request->body,
     };
-    uint32_t size;
-    RequestRecord *record = append_frame(out, sizeof *record, texts, COUNT_OF(texts), &size);
+    const uint32_t size = (uint32_t)padded(sizeof(RequestRecord) + request_text_size(request));
+    RequestRecord *record = append_blank(out, size);
+    char *at = (char *)(record + 1);
+    EACH_TEXT (i, COUNT_OF(texts)) {
+        const Text text = *texts[i];
+        record->text_sizes[i] = (uint32_t)text.size;
+        if (text.size)
+            at = copy_text(at, text);
+    }
     record->frame = (Frame){size, FRAME_REQUEST};
     record->due_ns = request->time_ns;
     record->service_ns = request->service_ns;
     record->offset = request->offset;
     record->length = request->length;
     record->user_key = user_key(request->user);
-    EACH_TEXT (i, COUNT_OF(texts))
-        record->text_sizes[i] = (uint32_t)texts[i].size;
     record->id = 0;
     record->loader_plus_one = request->loader_plus_one;
     record->status = request->status;
@@ -104,7 +96,8 @@ static uint32_t clamped_us(int64_t time_us)
     return (uint32_t)MIN(MAX(time_us, 0), (int64_t)UINT32_MAX);
 }
 
-ResultRecord *result_record_append(Buffer *out, const Result *result)
+static __attribute__((noinline)) ResultRecord *append_result_texts(Buffer *out,
+                                                                   const Result *result)
 {
     const Text texts[] = {
         [RESULT_CODE] = text_head(result->code, RESULT_TEXT_LIMIT),
@@ -114,17 +107,32 @@ ResultRecord *result_record_append(Buffer *out, const Result *result)
     };
     uint32_t size;
     ResultRecord *record = append_frame(out, sizeof *record, texts, COUNT_OF(texts), &size);
-    *record = (ResultRecord){
-        .frame = {size, FRAME_RESULT},
-        .received_bytes = result->received_bytes,
-        .sent_bytes = result->sent_bytes,
-        .latency_us = clamped_us(result->latency_us),
-        .connect_us = clamped_us(result->connect_us),
-        .status = result->status,
-        .outcome = result->has_failed ? OUTCOME_FAILED : OUTCOME_DONE,
-    };
+    record->frame.size = size;
     EACH_TEXT (i, COUNT_OF(texts))
         record->text_sizes[i] = (uint16_t)texts[i].size;
+    return record;
+}
+
+ResultRecord *result_record_append(Buffer *out, const Result *result)
+{
+    ResultRecord *record;
+    if (result->code.size | result->message.size | result->failure.size | result->url.size) {
+        record = append_result_texts(out, result);
+    } else {
+        record = append_blank(out, sizeof *record);
+        record->frame.size = sizeof *record;
+        memset(record->text_sizes, 0, sizeof record->text_sizes);
+    }
+    record->frame.type = FRAME_RESULT;
+    record->start_ns = record->end_ns = 0;
+    record->received_bytes = result->received_bytes;
+    record->sent_bytes = result->sent_bytes;
+    record->latency_us = clamped_us(result->latency_us);
+    record->connect_us = clamped_us(result->connect_us);
+    record->id = record->loader_plus_one = record->unused = 0;
+    record->status = result->status;
+    record->outcome = result->has_failed ? OUTCOME_FAILED : OUTCOME_DONE;
+    record->flags = 0;
     return record;
 }
 

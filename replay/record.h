@@ -112,6 +112,26 @@ typedef struct {
 #define EACH_TEXT(index, count) \
     _Pragma("GCC unroll 6") for (size_t index = 0; (index) < (count); (index)++)
 
+/* Most texts are a word or two, for which a call costs more than the copy. None is empty. */
+static ALWAYS_INLINE char *copy_text(char *at, Text text)
+{
+    if (text.size >= 4 && text.size <= 16) {
+        const size_t last = text.size - 4, middle = MIN(last, 4), late = MIN(last, 8);
+        memcpy(at, text.data, 4);
+        memcpy(at + middle, text.data + middle, 4);
+        memcpy(at + late, text.data + late, 4);
+        memcpy(at + last, text.data + last, 4);
+        return at + text.size;
+    }
+    if (text.size < 4) {
+        at[0] = text.data[0];
+        at[text.size / 2] = text.data[text.size / 2];
+        at[text.size - 1] = text.data[text.size - 1];
+        return at + text.size;
+    }
+    return mempcpy(at, text.data, text.size);
+}
+
 static inline Text frame_bytes(const Frame *frame)
 {
     return (Text){(const char *)frame, frame->size};

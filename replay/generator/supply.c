@@ -9,7 +9,7 @@
 
 #define BLOCK_SIZE (128 * KIB)
 #define STOP_PATIENCE_NS (500 * NS_PER_MS)
-enum { SIGNAL_PATIENCE_MS = 100 };
+enum { SIGNAL_PATIENCE_MS = 100, BLANKS_PER_BLOCK = 32 };
 
 typedef enum { READER_RUNNING, READER_JOINED, READER_LEFT_BEHIND } ReaderState;
 
@@ -64,9 +64,9 @@ static bool start_reader(Supply *supply, const TraceSettings *trace, Error *erro
 bool supply_open(Supply *supply, const TraceSettings *trace, bool may_wait, Error *error)
 {
     *supply = (Supply){.may_wait = true};
-    if (!trace)
+    for (size_t i = 0; !trace && i < BLANKS_PER_BLOCK; i++)
         request_record_append(&supply->block, &(Request){.label = TEXT("request")});
-    else if (!start_reader(supply, trace, error))
+    if (trace && !start_reader(supply, trace, error))
         return false;
     if (!supply_peek(supply) && supply_failure(supply)) {
         *error = *supply_failure(supply);

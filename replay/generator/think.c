@@ -16,6 +16,7 @@ typedef struct {
 /* Each has its own numbers, so its think times do not depend on who finishes first. */
 typedef struct {
     Random random;
+    int64_t think_ns; /* drawn ahead, so that queueing the user does not wait for the draw */
 } User;
 
 typedef struct {
@@ -73,7 +74,8 @@ static int64_t next_due_ns(void *state, const RequestRecord *upcoming, int64_t n
 static void take(void *state, RequestRecord *request)
 {
     Think *think = state;
-    const User *user = due_queue_pop(&think->thinking);
+    User *user = due_queue_pop(&think->thinking);
+    user->think_ns = random_time_draw_ns(&think->think, &user->random);
     request->user_key = (uint64_t)(user - think->users) + 1;
     request->flags |= REQUEST_IS_AWAITED;
 }
@@ -82,7 +84,7 @@ static void acknowledge(void *state, const RequestRecord *request, int64_t end_n
 {
     Think *think = state;
     User *user = &think->users[request->user_key - 1];
-    const int64_t due_ns = end_ns + random_time_draw_ns(&think->think, &user->random);
+    const int64_t due_ns = end_ns + user->think_ns;
     due_queue_push(&think->thinking, MIN(due_ns, LONGEST_NS), user);
 }
 

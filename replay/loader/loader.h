@@ -68,6 +68,8 @@ typedef struct {
 
 /* Stamps the end, copies the result and frees the slot. It never calls back into the loader. */
 void job_finish(Job *job);
+/* The same from `start`, for a job that did no work. */
+void job_finish_instantly(Job *job);
 
 /* Marks the result as failed. The texts must last until the job is finished. */
 static inline void job_fail(Job *job, const char *code, Text cause)

@@ -3,7 +3,7 @@
 
 static void start(void *state, Job *job)
 {
-    job_finish(job);
+    job_finish_instantly(job);
 }
 
 const LoaderKind null_loader = {.variant = {.name = "null"}, .start = start};

@@ -23,8 +23,9 @@ struct Slots {
     LIST(Slot *) made; /* as they are first needed */
     Slot *first_free;
     uint32_t free_count;
-    int64_t now_ns;        /* as last seen */
-    int64_t full_until_ns; /* when a slot last became the only free one */
+    int64_t now_ns;         /* as last seen */
+    int64_t full_until_ns;  /* when a slot last became the only free one */
+    uint32_t instant_count; /* of jobs that took no time, since the clock was read for one */
     FreshResults fresh;
 };
 
@@ -97,6 +98,16 @@ void job_finish(Job *job)
     job_finish_at(job, read_clock(job->owner));
 }
 
+void job_finish_instantly(Job *job)
+{
+    /* So few take well under the microsecond that rows count in, and a reading costs as much as
+     * one. */
+    enum { JOBS_PER_READING = 8 };
+    Slots *slots = job->owner;
+    job_finish_at(job,
+                  ++slots->instant_count % JOBS_PER_READING ? job->start_ns : read_clock(slots));
+}
+
 /* Within one page: the same few are written for every request, and a store that straddles two pages
  * takes longer than all the rest of a start. */
 static Slot *new_slot(Slots *slots)
@@ -133,7 +144,7 @@ static void start(Slots *slots, Ticket *ticket)
         job_refuse(&slot->job, "it may change the target; see --allow-writes");
     else
         slots->kind->start(slots->state, &slot->job);
-    /* A job that is over already has just read the clock. */
+    /* A job that is over already has seen to the clock. */
     if (slot->ticket)
         read_clock(slots);
 }

@@ -8,7 +8,7 @@ void recorder_open(Recorder *recorder, Sink *sink, int64_t origin_ns, int64_t or
     *recorder = (Recorder){
         .sink = sink, .flush_by_ns = NEVER, .origin_ns = origin_ns, .origin_us = origin_us};
     account_init(&recorder->account);
-    row_append_header(&recorder->block);
+    row_writer_open(&recorder->writer, &recorder->block);
 }
 
 static void write_block(Recorder *recorder)

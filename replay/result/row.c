@@ -9,99 +9,122 @@ enum { USER_NUMBER_LIMIT = 1000000000 };
 
 #define PUT(at, literal) ((char *)memcpy(at, literal, sizeof(literal) - 1) + sizeof(literal) - 1)
 
-void row_append_header(Buffer *out)
+void row_writer_open(RowWriter *writer, Buffer *out)
 {
+    *writer = (RowWriter){0};
+    for (size_t i = 0; i < COUNT_OF(writer->triples); i++) {
+        const char padded[] = {(char)('0' + i / 100), (char)('0' + i / 10 % 10),
+                               (char)('0' + i % 10), ','};
+        const size_t zeros = (size_t)(i < 10) + (i < 100);
+        memcpy(writer->padded_triples[i], padded, sizeof padded);
+        memcpy(writer->triples[i], padded + zeros, sizeof padded - zeros);
+        writer->triple_sizes[i] = (uint8_t)(sizeof padded - zeros);
+    }
     buffer_append(out, TEXT("timeStamp,elapsed,label,responseCode,responseMessage,threadName,"
                             "dataType,success,failureMessage,bytes,sentBytes,grpThreads,allThreads,"
                             "URL,Latency,IdleTime,Connect,\"dueUs\",\"elapsedUs\",\"waitUs\","
                             "\"method\",\"loader\",\"last\"\n"));
 }
 
-/* The eight digits of a number below 10^8, as values, with the first in the lowest byte. Each step
- * halves every lane at once, dividing by a multiplication. */
-static ALWAYS_INLINE uint64_t eight_digits(uint32_t number)
+/* Each of these puts a field and its comma, and may write a few bytes more. */
+static ALWAYS_INLINE char *put_triple(const RowWriter *writer, char *at, uint64_t number)
 {
-    const uint64_t fours = number / 10000 | (uint64_t)(number % 10000) << 32;
-    const uint64_t hundreds = (fours * 10486 >> 20) & UINT64_C(0x0000007f0000007f);
-    const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
-    const uint64_t tens = (twos * 103 >> 10) & UINT64_C(0x000f000f000f000f);
-    return tens | (twos - 10 * tens) << 8;
+    const size_t size = writer->triple_sizes[number];
+    memcpy(at, writer->triples[number], 4);
+    return at + size;
 }
 
-/* Puts the last `count` of them, but writes eight bytes. */
-static ALWAYS_INLINE char *put_digits(char *at, uint64_t digits, unsigned count)
+/* Over the comma of the number that it continues. */
+static ALWAYS_INLINE char *put_more_digits(const RowWriter *writer, char *at, uint64_t number)
 {
-    const uint64_t text = (digits | UINT64_C(0x3030303030303030)) >> 8 * (8 - count);
-    memcpy(at, &text, sizeof text);
-    return at + count;
+    memcpy(at - 1, writer->padded_triples[number], 4);
+    return at + 3;
 }
 
-static char *put_long_number(char *at, uint64_t number);
-
-static ALWAYS_INLINE char *put_number(char *at, uint64_t number)
+static __attribute__((noinline)) char *put_long_number(const RowWriter *writer, char *at,
+                                                       uint64_t number)
 {
-    if (number < 10) {
-        *at = (char)('0' + number);
-        return at + 1;
-    }
-    if (UNLIKELY(number >= 100000000))
-        return put_long_number(at, number);
-    const uint64_t digits = eight_digits((uint32_t)number);
-    return put_digits(at, digits, 8 - (unsigned)__builtin_ctzll(digits) / 8);
+    uint64_t triples[6];
+    size_t count = 0;
+    for (; number >= 1000; number /= 1000)
+        triples[count++] = number % 1000;
+    at = put_triple(writer, at, number);
+    while (count)
+        at = put_more_digits(writer, at, triples[--count]);
+    return at;
 }
 
-__attribute__((noinline)) static char *put_long_number(char *at, uint64_t number)
+static ALWAYS_INLINE char *put_number(const RowWriter *writer, char *at, uint64_t number)
 {
-    at = put_number(at, number / 100000000);
-    return put_digits(at, eight_digits((uint32_t)(number % 100000000)), 8);
+    if (LIKELY(number < 1000))
+        return put_triple(writer, at, number);
+    if (number >= 1000000)
+        return put_long_number(writer, at, number);
+    const uint32_t thousands = (uint32_t)number / 1000;
+    return put_more_digits(writer, put_triple(writer, at, thousands),
+                           (uint32_t)number - 1000 * thousands);
 }
 
-static ALWAYS_INLINE char *put_number_field(char *at, uint64_t number)
+static __attribute__((noinline)) char *put_quotable(Buffer *out, char *at, Text text)
 {
-    return PUT(put_number(at, number), ",");
+    out->size = (size_t)(at - out->data);
+    csv_append_field(out, text);
+    return PUT(out->data + out->size, ",");
 }
 
 /* `out` must have room for the text at twice its size, so that it does not move. */
-static ALWAYS_INLINE char *put_text_field(Buffer *out, char *at, Text text)
+static ALWAYS_INLINE char *put_text(Buffer *out, char *at, Text text, bool is_plain)
 {
-    static const bool needs_quotes[256] = {
-        [','] = true, ['"'] = true, ['\n'] = true, ['\r'] = true};
-    for (size_t i = 0; i < text.size; i++) {
-        if (UNLIKELY(needs_quotes[(uint8_t)text.data[i]])) {
-            out->size = (size_t)(at - out->data);
-            csv_append_field(out, text);
-            return PUT(out->data + out->size, ",");
-        }
-        at[i] = text.data[i];
-    }
-    return PUT(at + text.size, ",");
+    if (!text.size)
+        return PUT(at, ",");
+    return LIKELY(is_plain) ? PUT(copy_text(at, text), ",") : put_quotable(out, at, text);
 }
 
-/* Makes the time's second the one that is remembered, and yields the digits of the rest. */
-static ALWAYS_INLINE uint64_t split_time(RowWriter *writer, uint64_t time_us)
+/* Whether the first `size` bytes of a frame's texts need no quotes. It looks at whole words, which
+ * the frame's padding allows, and so may err towards false. */
+static ALWAYS_INLINE bool are_plain(const void *texts, size_t size)
+{
+    typedef char Bytes __attribute__((vector_size(FRAME_ALIGNMENT)));
+    Bytes found = {0};
+    for (size_t at = 0; at < size; at += sizeof found) {
+        Bytes bytes;
+        memcpy(&bytes, (const char *)texts + at, sizeof bytes);
+        found |= (Bytes)((bytes == ',') | (bytes == '"') | (bytes == '\n') | (bytes == '\r'));
+    }
+    return !(uint64_t)found;
+}
+
+/* Makes the time's second the one that is remembered, and returns the rest. */
+static ALWAYS_INLINE uint32_t split_time(RowWriter *writer, uint64_t time_us)
 {
     if (UNLIKELY(time_us < writer->second_start_us || time_us >= writer->second_end_us)) {
         const uint64_t second = time_us / US_PER_S;
         writer->second_start_us = second * US_PER_S;
         writer->second_end_us = writer->second_start_us + US_PER_S;
-        writer->second_size = (size_t)(put_number(writer->second, second) - writer->second);
+        writer->second_size = (size_t)(put_number(writer, writer->second, second) - writer->second);
     }
-    return eight_digits((uint32_t)(time_us - writer->second_start_us));
+    return (uint32_t)(time_us - writer->second_start_us);
 }
 
 /* Puts a time that was split, in microseconds or in milliseconds. */
-static ALWAYS_INLINE char *put_time_field(const RowWriter *writer, char *at, uint64_t time_us,
-                                          uint64_t fraction, bool in_ms)
+static ALWAYS_INLINE char *put_time(const RowWriter *writer, char *at, uint32_t fraction_us,
+                                    bool in_ms)
 {
-    if (UNLIKELY(time_us < US_PER_S))
-        return put_number_field(at, in_ms ? time_us / US_PER_MS : time_us);
+    if (UNLIKELY(!writer->second_start_us))
+        return put_number(writer, at, in_ms ? fraction_us / 1000 : fraction_us);
     const size_t size = writer->second_size;
-    memcpy(at, writer->second, sizeof writer->second);
-    return PUT(put_digits(at + size, fraction, 6) - (in_ms ? 3 : 0), ",");
+    memcpy(at, writer->second, 16);
+    at = put_more_digits(writer, at + size, fraction_us / 1000);
+    return in_ms ? at : put_more_digits(writer, at, fraction_us % 1000);
 }
 
-static char *put_response(Buffer *out, char *at, const ResultRecord *result)
+static ALWAYS_INLINE char *put_response(const RowWriter *writer, Buffer *out, char *at,
+                                        const ResultRecord *result, bool is_plain)
 {
+    const bool is_done = result->outcome == OUTCOME_DONE;
+    if (is_done && !result->status && !result->text_sizes[RESULT_CODE] &&
+        !result->text_sizes[RESULT_MESSAGE])
+        return PUT(at, "200,OK,");
     switch (result->outcome) {
     case OUTCOME_LOST:
         return PUT(at, "lost,its loader died or was cut off,");
@@ -113,29 +136,28 @@ static char *put_response(Buffer *out, char *at, const ResultRecord *result)
         break;
     }
     const Text code = result_record_text(result, RESULT_CODE);
-    const Text message = result_record_text(result, RESULT_MESSAGE);
-    const bool is_done = result->outcome == OUTCOME_DONE;
     if (code.size)
-        at = put_text_field(out, at, code);
+        at = put_text(out, at, code, is_plain);
     else if (result->status)
-        at = put_number_field(at, result->status);
+        at = put_number(writer, at, result->status);
     else
         at = is_done ? PUT(at, "200,") : PUT(at, "failed,");
-    const bool is_plain = is_done && !code.size && !result->status && !message.size;
-    return is_plain ? PUT(at, "OK,") : put_text_field(out, at, message);
+    return put_text(out, at, result_record_text(result, RESULT_MESSAGE), is_plain);
 }
 
-static char *put_thread_name(char *at, const Row *row)
+static ALWAYS_INLINE char *put_thread_name(const RowWriter *writer, char *at, const Row *row)
 {
-    at = put_number(PUT(at, "replay "), row->generator + 1);
-    return put_number_field(PUT(at, "-"), row->request->user_key % USER_NUMBER_LIMIT);
+    const uint64_t user = row->request->user_key;
+    at = put_number(writer, PUT(at, "replay "), row->generator + 1);
+    at[-1] = '-';
+    return put_number(writer, at, user < USER_NUMBER_LIMIT ? user : user % USER_NUMBER_LIMIT);
 }
 
-static char *put_method(Buffer *out, char *at, const RequestRecord *request)
+static ALWAYS_INLINE char *put_method(Buffer *out, char *at, const RequestRecord *request,
+                                      bool is_plain)
 {
-    const Text method = request_record_text(request, REQUEST_METHOD);
-    if (method.size)
-        return put_text_field(out, at, method);
+    if (request->text_sizes[REQUEST_METHOD])
+        return put_text(out, at, request_record_text(request, REQUEST_METHOD), is_plain);
     const Text name = operation_text(request->operation);
     memcpy(at, name.data, OPERATION_NAME_ROOM);
     return PUT(at + name.size, ",");
@@ -145,33 +167,37 @@ void row_append(RowWriter *writer, Buffer *out, const Row *row)
 {
     const RequestRecord *request = row->request;
     const ResultRecord *result = row->result;
-    const Text label = request_record_text(request, REQUEST_LABEL);
-    const Text path = request_record_text(request, REQUEST_PATH);
-    const Text url = result_record_text(result, RESULT_URL);
-    const size_t most_text =
-        label.size + request->text_sizes[REQUEST_METHOD] + path.size + result->frame.size;
-    char *at = buffer_reserve(out, 2 * most_text + NUMBERS_ROOM);
-    const uint64_t fraction = split_time(writer, row->due_us);
-    at = put_time_field(writer, at, row->due_us, fraction, true);
-    at = put_number_field(at, row->elapsed_us / US_PER_MS);
-    at = put_text_field(out, at, label);
-    at = put_thread_name(put_response(out, at, result), row);
+    const size_t asked_size = (size_t)request->text_sizes[REQUEST_LABEL] +
+                              request->text_sizes[REQUEST_METHOD] +
+                              request->text_sizes[REQUEST_PATH];
+    const size_t answered_size = result->frame.size - sizeof *result;
+    const bool is_plain =
+        are_plain(request + 1, asked_size) && are_plain(result + 1, answered_size);
+    char *at = buffer_reserve(out, 2 * (asked_size + answered_size) + NUMBERS_ROOM);
+    const uint32_t fraction_us = split_time(writer, row->due_us);
+    at = put_time(writer, at, fraction_us, true);
+    at = put_number(writer, at, row->elapsed_us / US_PER_MS);
+    at = put_text(out, at, request_record_text(request, REQUEST_LABEL), is_plain);
+    at = put_thread_name(writer, put_response(writer, out, at, result, is_plain), row);
     at = result->outcome == OUTCOME_DONE ? PUT(at, "text,true,") : PUT(at, "text,false,");
-    at = put_text_field(out, at, result_record_text(result, RESULT_FAILURE));
-    at = put_number_field(at, result->received_bytes);
-    at = put_number_field(at, result->sent_bytes);
-    at = put_number_field(at, row->group_threads);
-    at = put_number_field(at, row->all_threads);
-    at = put_text_field(out, at, url.size ? url : path);
-    at = PUT(put_number_field(at, result->latency_us / US_PER_MS), "0,");
-    at = put_number_field(at, result->connect_us / US_PER_MS);
-    at = put_time_field(writer, at, row->due_us, fraction, false);
-    at = put_number_field(at, row->elapsed_us);
-    at = put_number_field(at, row->wait_us);
-    at = put_method(out, at, request);
-    if (result->loader_plus_one)
-        at = put_number(at, result->loader_plus_one - 1);
-    out->size = (size_t)(PUT(at, ",0\n") - out->data);
+    at = put_text(out, at, result_record_text(result, RESULT_FAILURE), is_plain);
+    at = put_number(writer, at, result->received_bytes);
+    at = put_number(writer, at, result->sent_bytes);
+    at = put_number(writer, at, row->group_threads);
+    at = put_number(writer, at, row->all_threads);
+    at = put_text(out, at,
+                  result->text_sizes[RESULT_URL] ? result_record_text(result, RESULT_URL)
+                                                 : request_record_text(request, REQUEST_PATH),
+                  is_plain);
+    at = PUT(put_number(writer, at, result->latency_us / 1000), "0,");
+    at = put_number(writer, at, result->connect_us / 1000);
+    at = put_time(writer, at, fraction_us, false);
+    at = put_number(writer, at, row->elapsed_us);
+    at = put_number(writer, at, row->wait_us);
+    at = put_method(out, at, request, is_plain);
+    at = result->loader_plus_one ? put_number(writer, at, result->loader_plus_one - 1)
+                                 : PUT(at, ",");
+    out->size = (size_t)(PUT(at, "0\n") - out->data);
 }
 
 void row_mark_last(Buffer *out)
