@@ -42,20 +42,23 @@ static ALWAYS_INLINE size_t part_size(Text text, char stop)
 
 static bool is_web_scheme(Text scheme)
 {
-    return text_is_any_case(scheme, "https") || text_is_any_case(scheme, "http");
+    return text_is(scheme, "https") || text_is(scheme, "http") ||
+           text_is_any_case(scheme, "https") || text_is_any_case(scheme, "http");
 }
 
 bool http_split_url(Text *path, Text *host)
 {
     if (path->size == 0 || path->data[0] == '/')
         return true;
-    const Text scheme = text_head(*path, part_size(*path, ':'));
-    Text rest = text_after(*path, scheme.size);
+    const size_t size =
+        text_starts_with(*path, TEXT("https:")) ? strlen("https") : part_size(*path, ':');
+    const Text scheme = text_head(*path, size);
+    Text rest = text_after(*path, size);
     if (!text_starts_with(rest, TEXT("://")))
         return !text_starts_with(rest, TEXT(":")) ||
                !(text_is(scheme, "data") || text_is(scheme, "blob") || text_is(scheme, "about") ||
                  text_is(scheme, "file"));
-    if (!text_is(scheme, "https") && !text_is(scheme, "http") && !is_web_scheme(scheme))
+    if (!is_web_scheme(scheme))
         return false;
     rest = text_after(rest, strlen("://"));
     *host = text_head(rest, part_size(rest, '/'));
@@ -85,9 +88,14 @@ static void append_encoded(Buffer *out, Text text, uint8_t least, bool encodes_h
     out->size += (size_t)(at - start);
 }
 
+static ALWAYS_INLINE bool is_plain_path(Text path)
+{
+    return short_text_is_plain(path, ' ' + 1, '#');
+}
+
 Text http_clean_path(Text path, Buffer *scratch)
 {
-    if (text_starts_with(path, TEXT("/")) && short_text_is_plain(path, ' ' + 1, '#'))
+    if (text_starts_with(path, TEXT("/")) && is_plain_path(path))
         return path;
     scratch->size = 0;
     http_append_path(scratch, path);
@@ -98,7 +106,7 @@ void http_append_path(Buffer *out, Text path)
 {
     if (!text_starts_with(path, TEXT("/")))
         buffer_append_byte(out, '/');
-    if (short_text_is_plain(path, ' ' + 1, '#')) {
+    if (is_plain_path(path)) {
         buffer_append(out, path);
         return;
     }

@@ -31,11 +31,3 @@ response_row 'real, 10 s' '--duration 10s'
 response_row 'the same, simulated' '--duration 10s --simulate'
 response_row 'simulated at length' '--requests 10000000 --simulate'
 row 'Erlang C' '' 12.046 '' ''
-
-table Simulation Time 'Peak memory' 'Million requests a second'
-race 'M/M/10' "ts-replay --simulate $queue --requests 3000000" \
-    '1,000 users, 64 slots' 'ts-replay --simulate --users 1000 --think exponential:200ms \
-        --service exponential:10ms -n 1 -c 64 --requests 3000000'
-for name in 'M/M/10' '1,000 users, 64 slots'; do
-    row "$name" "$(time_of "$name")" "$(memory_of "$name")" "$(divide 3000000 "${BEST_US[$name]}" 1)"
-done

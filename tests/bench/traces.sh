@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Reading each trace format, with --dry-run: parsing, screening and sorting, but no sending.
+# Reading each trace format, with --dry-run: parsing, screening and sorting, but no sending. Then
+# how the time of a replay follows the size of each.
 # shellcheck source=tests/support/bench.sh
 source "$(dirname "$0")/../support/bench.sh"
 
@@ -84,3 +85,27 @@ read_beside 'XML JTL, 1M samples' $ROWS "$xml" xmlwf "xmlwf $xml"
 read_beside 'fio iolog, 3M lines' $((3 * ROWS)) "$iolog" awk "$(count_by ' ' 3 "$iolog")"
 read_beside 'MSR, 1M rows' $ROWS "$msr" awk "$(count_by , 4 "$msr")"
 read_beside 'HAR, 20,000 entries' 20000 "$har" jq "jq '.log.entries | length' $har"
+
+# trace_in FORMAT COUNT
+trace_in() {
+    case $1 in
+    jtl) generated trace.jtl --rows "$2" ;;
+    xml) generated trace.xml --rows "$2" --xml ;;
+    *) trace_of "$@" ;;
+    esac
+}
+
+table 'Replaying on the null loader' Requests Time 'A tenth of them' 'Times as long' 'Ten requests'
+for kind in native combined nginx jtl xml fio msr har; do
+    count=$ROWS replay='ts-replay --loader null --speed max'
+    case $kind in
+    fio) count=$((3 * ROWS)) ;;
+    har) count=20000 ;;
+    nginx) replay+=" --log-format '$format'" ;;
+    esac
+    race all "$replay $(trace_in $kind $count)" tenth "$replay $(trace_in $kind $((count / 10)))" \
+        ten "$replay $(trace_in $kind 10)"
+    (($(grep -c ',true,' "$(output_of all)") == count)) || fail "$kind lost rows"
+    row $kind $count "$(time_of all)" "$(time_of tenth)" \
+        "$(divide "${BEST_US[all]}" "${BEST_US[tenth]}" 1)" "$(time_of ten)"
+done

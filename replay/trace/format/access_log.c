@@ -1,5 +1,6 @@
 /* The access logs of nginx, Apache and their like. */
 #include "common/arena.h"
+#include "replay/trace/format/fields.h"
 #include "replay/trace/format/lines.h"
 #include "replay/trace/format/log_format.h"
 #include "replay/trace/short_text.h"

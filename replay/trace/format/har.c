@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "common/csv/row.h"
+#include "replay/trace/format/fields.h"
 #include "replay/trace/format/har_request.h"
 #include "replay/trace/format/json_outline.h"
 

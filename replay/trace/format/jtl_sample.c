@@ -1,6 +1,7 @@
 #include "replay/trace/format/jtl_sample.h"
 
 #include "common/intern.h"
+#include "replay/trace/format/fields.h"
 
 void jtl_samples_init(JtlSamples *samples, const TraceSettings *settings, bool has_urls)
 {

@@ -1,5 +1,6 @@
 /* MSR Cambridge block traces: Timestamp, Hostname, DiskNumber, Type, Offset, Size, ResponseTime.
  * Times are in Windows' ticks of 100 ns, counted from 1601. */
+#include "replay/trace/format/fields.h"
 #include "replay/trace/format/rows.h"
 
 enum { STAMP, HOST, DISK, TYPE, OFFSET, SIZE, RESPONSE_TIME, FIELD_COUNT };

@@ -1,4 +1,5 @@
 /* The native trace: CSV with a header, of which only time_ms is required. */
+#include "replay/trace/format/fields.h"
 #include "replay/trace/format/rows.h"
 
 /* Three years: a larger time_ms counts from 1970. */
