@@ -40,7 +40,9 @@ static const Transport scripted = {.read = read_script, .write = discard, .close
 static void write_row(void *context, Ticket *ticket, const ResultRecord *result)
 {
     Buffer row = {0};
-    row_append(&(RowWriter){0}, &row, &(Row){.request = ticket->request, .result = result});
+    RowWriter writer;
+    row_writer_open(&writer, &row);
+    row_append(&writer, &row, &(Row){.request = ticket->request, .result = result});
     buffer_free(&row);
     ((int *)context)[ticket->id]++;
 }

@@ -87,7 +87,10 @@ static void rows_spell_numbers_as_printf_does(void **state)
                                                                     .failure = TEXT("no, thanks"),
                                                                     .latency_us = 12999,
                                                                     .connect_us = 1000});
-    RowWriter writer = {0};
+    RowWriter writer;
+    Buffer header = {0};
+    row_writer_open(&writer, &header);
+    buffer_free(&header);
     Random random = {1};
     for (uint64_t power = 1; power <= UINT64_MAX / 10; power *= 10) {
         check_row(&writer, request, result, power - 1);
