@@ -38,7 +38,7 @@ static void note_flush_error(void *context, const Error *error)
 static void read_all(Reduction *reduction, WindowStore *store)
 {
     LabelTable *labels = label_table_new();
-    RowPool *pool = row_pool_new(thread_memory_share(reduction->settings));
+    RowPool *pool = row_pool_new(labels, thread_memory_share(reduction->settings));
     uint64_t total_bytes;
     if (files_total_size(&reduction->files, &total_bytes))
         progress_start(&reduction->progress, total_bytes);

@@ -75,20 +75,24 @@ static bool draft_rows(Flusher *flusher, const PoolHaul *haul, Error *error)
 }
 
 /* Takes the rows of one window off the front of those up to `end`. */
-static bool flush_row_window(Flusher *flusher, const PoolHaul *haul, const Place **next,
-                             const Place *end, Error *error)
+static bool flush_row_window(Flusher *flusher, const PoolHaul *haul, Place **next, const Place *end,
+                             Error *error)
 {
     const int64_t interval_us = window_store_interval_us(flusher->store);
-    const Place *first = *next;
+    Place *first = *next;
     const int64_t start_us = window_start_of(row_at(haul, first)->start_us, interval_us);
     const size_t most = (size_t)(places_run_end(first, end) - first);
     Place *places = places_reset(&flusher->by_cell, most);
     size_t count = 0;
-    for (; count < most; count++) {
-        const PooledRow *row = row_at(haul, first + count);
-        if (!window_covers(start_us, interval_us, row->start_us))
-            break;
-        places[count] = (Place){flusher_rank_cell(flusher, row->tag.cell), first[count].index};
+    for (size_t i = 0; i < most; i++) {
+        const PooledRow *row = row_at(haul, first + i);
+        if (UNLIKELY(!window_covers(start_us, interval_us, row->start_us)))
+            continue;
+        places[count] = (Place){flusher_rank_cell(flusher, row->tag.cell), first[i].index};
+        /* The rows of other windows with this key gather behind those taken. */
+        if (UNLIKELY(count < i))
+            first[i] = first[count];
+        count++;
     }
     flusher->by_cell.count = count;
     *next += count;
@@ -109,7 +113,7 @@ bool flush_rows(Flusher *flusher, const PoolHaul *haul, Error *error)
     }
     places_sort(&flusher->by_window, &flusher->sorter);
     const Place *end = flusher->by_window.items + flusher->by_window.count;
-    for (const Place *next = flusher->by_window.items; next < end;) {
+    for (Place *next = flusher->by_window.items; next < end;) {
         if (!flush_row_window(flusher, haul, &next, end, error))
             return false;
     }

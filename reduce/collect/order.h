@@ -38,7 +38,7 @@ static inline const Place *places_run_end(const Place *first, const Place *end)
     return next;
 }
 
-/* Windows that are 2^32 apart share a key, so a run of one key may have to be cut. */
+/* Windows that are 2^32 apart share a key, so a run of one key may hold several. */
 static inline uint32_t window_sort_key(int64_t instant_us, int64_t interval_us)
 {
     return (uint32_t)((uint64_t)(instant_us + interval_us) / (uint64_t)interval_us);

@@ -9,15 +9,17 @@
 enum { OUTCOME_LIMIT = 65536 };
 
 struct RowPool {
+    LabelTable *labels;
     size_t chunk_limit;
     pthread_mutex_t lock;
     LIST(PoolChunk *) full, empty;
     InternTable keys; /* of the outcomes; the first stands for none */
 };
 
-RowPool *row_pool_new(uint64_t memory_limit)
+RowPool *row_pool_new(LabelTable *labels, uint64_t memory_limit)
 {
     RowPool *pool = NEW(RowPool);
+    pool->labels = labels;
     pool->chunk_limit = MIN(memory_limit, POOL_MEMORY) / sizeof(PoolChunk);
     pthread_mutex_init(&pool->lock, NULL);
     static const OutcomePrefix none = {.totals = UINT8_MAX};
@@ -54,13 +56,20 @@ size_t pool_haul_rows(const PoolHaul *haul)
     return rows;
 }
 
+/* A haul has all labels ranked anew if one was added, so its rows must not be far fewer. */
+static bool is_full(const RowPool *pool)
+{
+    const size_t least_rows = label_table_count(pool->labels) / 4;
+    return pool->full.count > MAX(pool->chunk_limit, least_rows / POOL_CHUNK_ROWS);
+}
+
 void row_pool_exchange(RowPool *pool, PoolChunk **chunk, bool is_last, PoolHaul *haul)
 {
     pthread_mutex_lock(&pool->lock);
     if (*chunk)
         LIST_PUSH(&pool->full, *chunk);
     *chunk = !is_last && pool->empty.count ? pool->empty.items[--pool->empty.count] : NULL;
-    if (haul && (is_last || pool->full.count > pool->chunk_limit)) {
+    if (haul && (is_last || is_full(pool))) {
         for (size_t i = 0; i < pool->full.count; i++)
             LIST_PUSH(&haul->chunks, pool->full.items[i]);
         for (size_t i = haul->outcomes.count; i < pool->keys.texts.count; i++)

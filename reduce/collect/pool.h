@@ -3,6 +3,7 @@
  * their rows instead, and whichever fills the pool sorts it into cells. */
 #pragma once
 
+#include "reduce/collect/labels.h"
 #include "reduce/collect/outcome.h"
 
 enum { POOL_CHUNK_ROWS = 4096 };
@@ -35,7 +36,7 @@ size_t pool_haul_rows(const PoolHaul *haul);
 
 typedef struct RowPool RowPool;
 
-RowPool *row_pool_new(uint64_t memory_limit);
+RowPool *row_pool_new(LabelTable *labels, uint64_t memory_limit);
 void row_pool_free(RowPool *pool);
 
 /* 0 if there are too many different ones. */

@@ -13,6 +13,7 @@
 typedef struct {
     int64_t start_us;
     WindowPartList parts;
+    bool is_unspilled;
 } Shelf;
 
 struct WindowStore {
@@ -21,6 +22,7 @@ struct WindowStore {
     pthread_mutex_t lock;
     InternTable starts; /* numbers the shelves */
     LIST(Shelf) shelves;
+    LIST(uint32_t) unspilled; /* the shelves that have got parts since the last spill */
     uint64_t memory_used;
     SpillFile spill;
 };
@@ -47,6 +49,7 @@ void window_store_free(WindowStore *store)
         free(store->shelves.items[i].parts.items);
     }
     free(store->shelves.items);
+    free(store->unspilled.items);
     intern_free(&store->starts);
     spill_close(&store->spill);
     pthread_mutex_destroy(&store->lock);
@@ -95,8 +98,9 @@ static Shelf *find_shelf(WindowStore *store, int64_t start_us)
 {
     const uint32_t number =
         intern(&store->starts, (Text){(const char *)&start_us, sizeof start_us});
+    /* Of millions of short windows, most never get a second part. */
     if (number == store->shelves.count)
-        LIST_PUSH(&store->shelves, (Shelf){.start_us = start_us});
+        LIST_PUSH(&store->shelves, (Shelf){start_us, .parts = {NEW(WindowPart), .capacity = 1}});
     return &store->shelves.items[number];
 }
 
@@ -117,8 +121,9 @@ static void take_small_parts(WindowStore *store, int64_t start_us, size_t size,
 
 static bool spill_all(WindowStore *store, Error *error)
 {
-    for (Shelf *shelf = store->shelves.items; shelf < store->shelves.items + store->shelves.count;
-         shelf++) {
+    while (store->unspilled.count) {
+        Shelf *shelf = &store->shelves.items[store->unspilled.items[--store->unspilled.count]];
+        shelf->is_unspilled = false;
         for (size_t i = shelf->parts.count; i-- > 0 && shelf->parts.items[i].bytes;) {
             WindowPart *part = &shelf->parts.items[i];
             if (!spill_write(&store->spill, (Text){part->bytes, part->size}, &part->offset, error))
@@ -129,6 +134,16 @@ static bool spill_all(WindowStore *store, Error *error)
     }
     store->memory_used = 0;
     return true;
+}
+
+static void shelve(WindowStore *store, int64_t start_us, WindowPart part)
+{
+    Shelf *shelf = find_shelf(store, start_us);
+    LIST_PUSH(&shelf->parts, part);
+    if (!shelf->is_unspilled)
+        LIST_PUSH(&store->unspilled, (uint32_t)(shelf - store->shelves.items));
+    shelf->is_unspilled = true;
+    store->memory_used += part.size;
 }
 
 bool window_store_add(WindowStore *store, int64_t start_us, Buffer *record, uint64_t samples,
@@ -146,9 +161,7 @@ bool window_store_add(WindowStore *store, int64_t start_us, Buffer *record, uint
             return false;
         pthread_mutex_lock(&store->lock);
     }
-    Shelf *shelf = find_shelf(store, start_us);
-    LIST_PUSH(&shelf->parts, part);
-    store->memory_used += part.size;
+    shelve(store, start_us, part);
     const bool is_good = store->memory_used <= store->memory_limit || spill_all(store, error);
     pthread_mutex_unlock(&store->lock);
     return is_good;
