@@ -36,6 +36,20 @@ static bool next_located(Feed *feed, Text *bytes)
     return true;
 }
 
+static void note_read(Feed *feed, Text bytes)
+{
+    size_t unpadded = bytes.size;
+    while (unpadded && !bytes.data[unpadded - 1])
+        unpadded--;
+    if (unpadded)
+        feed->padding_start = feed->position + unpadded;
+    feed->position += bytes.size;
+    const size_t added = MIN(bytes.size, sizeof feed->tail), kept = sizeof feed->tail - added;
+    memmove(feed->tail, feed->tail + added, kept);
+    if (added)
+        memcpy(feed->tail + kept, bytes.data + bytes.size - added, added);
+}
+
 static la_ssize_t read_block(struct archive *archive, void *data, const void **block)
 {
     Feed *feed = data;
@@ -44,12 +58,7 @@ static la_ssize_t read_block(struct archive *archive, void *data, const void **b
         feed->has_failed || !(feed->is_located ? next_located : next_streamed)(feed, &bytes);
     if (feed->has_failed)
         return ARCHIVE_FATAL;
-    size_t unpadded = bytes.size;
-    while (unpadded && !bytes.data[unpadded - 1])
-        unpadded--;
-    if (unpadded)
-        feed->padding_start = feed->position + unpadded;
-    feed->position += bytes.size;
+    note_read(feed, bytes);
     *block = bytes.data;
     return (la_ssize_t)bytes.size;
 }
@@ -94,6 +103,18 @@ bool input_feed_ends_at(Feed *feed, uint64_t position)
     while (feed->padding_start <= position && read_block(NULL, feed, &block) > 0)
         continue;
     return feed->padding_start <= position && !feed->has_failed;
+}
+
+bool input_feed_go_to_end(Feed *feed, Error *error)
+{
+    const void *block;
+    if (feed->is_located)
+        feed->position = located_size(feed) - MIN(located_size(feed), sizeof feed->tail);
+    while (read_block(NULL, feed, &block) > 0)
+        continue;
+    if (feed->has_failed)
+        *error = feed->failure;
+    return !feed->has_failed;
 }
 
 void input_feed_close(Feed *feed)

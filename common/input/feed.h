@@ -4,13 +4,15 @@
 
 #include "common/input/libarchive.h"
 #include "common/input/stream.h"
+#include "common/input/zip_end.h"
 
 typedef struct {
     Stream *packed;
     bool is_located;
-    InputRange range;       /* of `packed`, if it is located */
-    uint64_t position;      /* within `packed` */
-    uint64_t padding_start; /* after the last byte read that is not zero */
+    InputRange range;        /* of `packed`, if it is located */
+    uint64_t position;       /* within `packed` */
+    uint64_t padding_start;  /* after the last byte read that is not zero */
+    char tail[ZIP_END_SIZE]; /* the bytes read last */
     Buffer block;
     bool has_failed; /* with `failure`, which libarchive cannot carry */
     Error failure;
@@ -22,5 +24,8 @@ int input_feed_open(Feed *feed, const Libarchive *library, struct archive *archi
 /* Whether nothing but zeros, with which tar pads its output, follows that position. It reads on,
  * so it is for when libarchive has finished. */
 bool input_feed_ends_at(Feed *feed, uint64_t position);
+/* Leaves `position` at the end and `tail` with the last bytes. Likewise for when it has finished.
+ */
+MUST_CHECK bool input_feed_go_to_end(Feed *feed, Error *error);
 /* Closes `packed` too. */
 void input_feed_close(Feed *feed);

@@ -84,17 +84,6 @@ bool stream_read(Stream *stream, char *buffer, size_t capacity, size_t *size, Er
     return true;
 }
 
-bool stream_drain(Stream *stream, Error *error)
-{
-    Text bytes;
-    do {
-        if (!stream_peek(stream, 1, 64 * KIB, &bytes, error))
-            return false;
-        stream_take(stream, bytes.size);
-    } while (bytes.size);
-    return true;
-}
-
 uint64_t stream_position(const Stream *stream)
 {
     return stream->produced - unread(stream).size;

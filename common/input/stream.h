@@ -56,8 +56,6 @@ void stream_take(Stream *stream, size_t size);
 /* As input_read. */
 MUST_CHECK bool stream_read(Stream *stream, char *buffer, size_t capacity, size_t *size,
                             Error *error);
-/* Reads to the end, which is where checksums are. */
-MUST_CHECK bool stream_drain(Stream *stream, Error *error);
 
 /* The number of bytes taken so far. */
 uint64_t stream_position(const Stream *stream);

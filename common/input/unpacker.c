@@ -176,7 +176,12 @@ static bool check_end(Unpacker *unpacker, Error *error)
     if (unpacker->packing == PACKING_TAR && library->filter_bytes(unpacker->archive, 0) ==
                                                 library->read_header_position(unpacker->archive))
         return stream_damaged(feed->packed, "the tar archive ends early", error);
-    return feed->is_located || stream_drain(feed->packed, error);
+    /* The checksums of the layers below are at their end. */
+    if (!input_feed_go_to_end(feed, error))
+        return false;
+    return unpacker->packing != PACKING_ZIP || !zip_end_is_misplaced(feed->tail, feed->position) ||
+           stream_damaged(feed->packed, "it seems to be several zips joined; name them one by one",
+                          error);
 }
 
 /* Sets `*entry` to null at the end. */

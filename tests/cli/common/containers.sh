@@ -131,6 +131,21 @@ test_concatenated_tars_lose_nothing() {
     assert_unpacks both joined
 }
 
+test_concatenated_zips_are_refused() {
+    local width
+    make_texts
+    for width in -fz- -fz; do
+        zip -q $width a$width.zip a.txt
+        zip -q $width b$width.zip b.txt
+        assert_unpacks b.txt b$width.zip
+        cat a$width.zip b$width.zip >joined
+        assert_exit 1 unpack joined
+        assert_contains stderr 'several zips joined'
+        assert_exit 1 unpack < <(cat joined)
+        assert_contains stderr 'several zips joined'
+    done
+}
+
 test_sparse_member() {
     truncate -s 1M holes
     echo middle >>holes

@@ -55,6 +55,17 @@ test_thousands_of_thread_names() {
     ts-reduce -j1 run.csv | cmp - <(ts-reduce run.xml)
 }
 
+# The pool has numbers for 65,536 outcomes, which each half stays below.
+test_more_messages_than_the_pool_can_number() {
+    local half
+    for half in 0 1; do
+        awk -v half=$half 'BEGIN { print "timeStamp,elapsed,label,success,failureMessage"
+            for (i = 0; i < 40000; i++) print 1700000000 + i "," i % 900 ",/" i % 2500 ",false," half " " i % 200 " " int(i / 200) }' >$half.csv
+        ts-reduce $half.csv >$half.tsh
+    done
+    ts-reduce -j2 0.csv 1.csv | cmp - <(ts-merge 0.tsh 1.tsh)
+}
+
 test_k6_groups_keep_their_own_labels() {
     ts-reduce "$SHOP" >shop.tsh
     ts-reduce "$TESTDATA/k6.csv" >k6.tsh
