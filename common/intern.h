@@ -10,7 +10,7 @@ typedef struct {
 } InternSlot;
 
 typedef struct {
-    LIST(Text) texts; /* by number; copies that stay in place until the table is cleared */
+    LIST(Text) texts; /* by number; copies that stay in place until the table is freed */
     InternSlot *slots;
     size_t slot_count;
     Arena arena;
@@ -19,10 +19,12 @@ typedef struct {
 /* The text is new if its number equals the `texts.count` from before the call. */
 uint32_t intern(InternTable *table, Text text);
 bool intern_find(const InternTable *table, Text text, uint32_t *id);
+
 enum { INTERN_BATCH_LIMIT = 256 };
 #define INTERN_NOT_FOUND UINT32_MAX
 
-/* Many at once, which is quicker in a table that has outgrown the CPU's caches. */
+/* Up to INTERN_BATCH_LIMIT at once, which is quicker in a table that has outgrown the CPU's caches.
+ * A text that is not there gets INTERN_NOT_FOUND. */
 void intern_find_each(const InternTable *table, const Text *texts, size_t count, uint32_t *ids);
 
 void intern_free(InternTable *table);

@@ -17,8 +17,7 @@ typedef struct {
     int failure; /* the errno of the first write that failed */
 } Output;
 
-/* A null `path` or "-" is stdout. Devices and pipes are written in place. `output` must not move.
- */
+/* A null `path` or "-" is stdout. Devices and pipes are written in place. `output` cannot move. */
 MUST_CHECK bool output_open(Output *output, const char *path, Error *error);
 /* As output_open, but refuses a terminal. */
 MUST_CHECK bool output_open_binary(Output *output, const char *path, Error *error);

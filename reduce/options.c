@@ -42,8 +42,7 @@ static const Option row_options[] = {
      option_column_list, FIELD(columns)},
     {"map", 0, "KEY=COL,...",
      "read any CSV: time=COL,elapsed=COL:UNIT and, if it has them, label, success, code, message, "
-     "error, "
-     "bytes, sent, latency, connect, thread, threads and host; COL is a name or a number",
+     "error, bytes, sent, latency, connect, thread, threads and host; COL is a name or a number",
      option_column_map, FIELD(map)},
     {"subresults", 0, NULL, "in XML, also count redirects and embedded resources", option_flag,
      FIELD(keeps_subresults)},

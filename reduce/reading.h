@@ -30,8 +30,7 @@ typedef struct {
 
 /* After Ctrl-C a file is given up, but a pipe is read to its end. */
 bool reading_should_stop(const Reading *reading);
-/* Shows progress: `bytes` that a thread took from the file itself, or else the source's position.
- */
+/* Shows progress: `bytes` that a thread took from the file, or else the source's position. */
 void reading_advance(Reading *reading, bool is_owner, size_t bytes);
 /* Takes over what a thread's collector has found about this input. */
 void reading_take_from(Reading *reading, Collector *collector);

@@ -22,8 +22,8 @@ typedef struct {
     const ReduceSettings *settings;
     RowPool *pool;
     bool has_small_cells; /* as its latest flush found */
-    bool is_pooling;
-    PoolChunk *chunk; /* not null while it is pooling */
+    bool is_pooling;      /* rows that fit the pool go there, and only the rest to tallies */
+    PoolChunk *chunk;     /* not null while it is pooling */
     PoolHaul haul;
     TallyTable tallies;
     uint64_t unflushed_rows;

@@ -20,8 +20,7 @@ static bool place_in_time(const Collector *collector, const SampleRules *rules, 
     row->window_start_us = WINDOW_UNDATED;
     if (!sample->stamp_us)
         return true;
-    /* The statistical sender, which drops the code, stamps a batch with its end and sums its times.
-     */
+    /* The statistical sender drops the code, stamps a batch with its end and sums its times. */
     const bool is_sent_batch = sample->count > 1 && !row->fields->of[JTL_RESPONSE_CODE].size;
     row->span = sample_span(rules->stamp_is_end || is_sent_batch,
                             sample->stamp_us + collector->settings->shift_us,

@@ -15,12 +15,13 @@ typedef struct {
     PlaceList by_window, by_cell, by_outcome;
     LIST(uint64_t) times_us;
     WindowDraft draft;
-    uint64_t cells_made;
+    uint64_t cells_made; /* since the caller last zeroed it */
 } Flusher;
 
 /* How far ahead to prefetch: in their new order, things lie all over memory. */
 enum { PREFETCH_STEP = 4 };
 
+/* From the cell_number of a label's id to that of its rank. */
 static inline uint32_t flusher_rank_cell(const Flusher *flusher, uint32_t cell)
 {
     return cell_number(flusher->order.ranks.items[cell / 2], cell % 2);

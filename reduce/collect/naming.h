@@ -39,7 +39,7 @@ static inline bool naming_keys_are_plain(const Naming *naming)
 Text naming_label_key(Naming *naming, const SampleRules *rules, Text label, Text thread, Text host);
 /* The labels of up to INTERN_BATCH_LIMIT keys; null for one that has not been shaped yet. */
 void naming_find_labels(Naming *naming, const Text *keys, size_t count, ShapedLabel **labels);
-/* Null after a fault. Like those, the label stays in place until another one is shaped. */
+/* Null after a fault. A label from either stays in place only until a new one is shaped. */
 ShapedLabel *naming_shape_label(Naming *naming, const SampleRules *rules,
                                 const SampleFields *fields, RowFault *fault);
 

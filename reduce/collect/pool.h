@@ -36,6 +36,7 @@ size_t pool_haul_rows(const PoolHaul *haul);
 
 typedef struct RowPool RowPool;
 
+/* With very many `labels`, it may hold more than `memory_limit`: 10 bytes for each. */
 RowPool *row_pool_new(LabelTable *labels, uint64_t memory_limit);
 void row_pool_free(RowPool *pool);
 

@@ -18,8 +18,9 @@ void router_close(Router *router)
 {
     key_cache_free(&router->cache);
     arena_free(&router->label_keys);
-    for (size_t i = 0; i < COUNT_OF(router->unquoted); i++)
-        buffer_free(&router->unquoted[i]);
+    buffer_free(&router->unquoted_thread);
+    buffer_free(&router->unquoted_host);
+    buffer_free(&router->unquoted_label);
 }
 
 static bool should_take_labels_apart(const Router *router)
@@ -41,7 +42,7 @@ void router_forget(Router *router)
     const Table *table = router->table;
     router->generation = router->collector->generation;
     router->takes_labels_apart = should_take_labels_apart(router);
-    /* Rows that follow an unknown one in a batch are looked up twice. */
+    /* Unknown rows are looked up twice, so an empty cache begins with a small batch. */
     router->batch_rows = 2;
     key_cache_reset(&router->cache);
     for (int16_t position = 0; (size_t)position < table->shape.columns; position++) {
@@ -78,10 +79,10 @@ static Text make_label_key(Router *router, CsvRows rows, size_t row)
 {
     Text thread = {0}, host = {0};
     if (router->collector->settings->by_group) {
-        thread = value_in(router, rows, row, JTL_THREAD_NAME, &router->unquoted[0]);
-        host = value_in(router, rows, row, JTL_HOSTNAME, &router->unquoted[1]);
+        thread = value_in(router, rows, row, JTL_THREAD_NAME, &router->unquoted_thread);
+        host = value_in(router, rows, row, JTL_HOSTNAME, &router->unquoted_host);
     }
-    const Text label = value_in(router, rows, row, JTL_LABEL, &router->unquoted[2]);
+    const Text label = value_in(router, rows, row, JTL_LABEL, &router->unquoted_label);
     return arena_copy(
         &router->label_keys,
         naming_label_key(&router->collector->naming, &router->table->rules, label, thread, host));
@@ -156,7 +157,7 @@ void router_learn(Router *router, const Route *route)
     /* A filtered row leaves no word of where one with another label would go. */
     if (!route->is_reusable || (place && !place->is_filtered))
         return;
-    /* Texts with ids in them may never come again, so they are remembered only once they have. */
+    /* Texts with ids, or among very many, may never come again: keep them once they have. */
     const bool may_be_unique =
         router->collector->naming.has_met_ids || router->cache.entry_count > MANY_ROUTES;
     if (!place && (!may_be_unique || key_cache_has_missed_before(&router->cache)))

@@ -17,31 +17,26 @@ typedef struct {
     KeyCache cache;
     uint64_t generation; /* the collector's, when the cache was last emptied */
     bool takes_labels_apart, has_many_routes;
-    size_t early_rows_left; /* which reuse the labels of earlier inputs */
-    size_t batch_rows;
-    Route *cached; /* what the cache had for the row of router_find_again */
-    Arena label_keys;
-    Buffer unquoted[3];
+    size_t early_rows_left; /* that take labels apart, to reuse those of earlier inputs */
+    size_t batch_rows;      /* the most that the next batch should have */
+    Route *cached;          /* what the cache had for the row of router_find_again */
+    Arena label_keys;       /* of one batch */
+    Buffer unquoted_thread, unquoted_host, unquoted_label;
 
     uint8_t unset[BATCH_ROWS]; /* from the caller: a VALUE_BIT for each number that a row lacks */
     void *routes[BATCH_ROWS];  /* a Route for each row, or null */
-    Route joined[BATCH_ROWS];
+    Route joined[BATCH_ROWS];  /* room for those that are put together from two halves */
 } Router;
 
-/* The router must be zeroed. Call router_forget once the table is filled in, and when it changes.
- */
+/* The router must be zeroed. */
 void router_open(Router *router, Collector *collector, const Table *table);
+/* Once the table is filled in, and whenever it changes. */
 void router_forget(Router *router);
 /* Between batches, after the collector has been tidied. */
 void router_tidy(Router *router);
 void router_close(Router *router);
 
-/* The most that the next batch should have. */
-static inline size_t router_batch_rows(const Router *router)
-{
-    return router->batch_rows;
-}
-
+/* Fills in `routes` for a batch, once the caller has filled in `unset`. */
 void router_find(Router *router, CsvRows rows);
 /* For one row of that batch, since rows before it may have taught its route. */
 void router_find_again(Router *router, CsvRows rows, size_t row);

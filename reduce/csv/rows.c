@@ -18,18 +18,6 @@ void row_reader_free(RowReader *reader)
     free(reader);
 }
 
-bool table_check(const Table *table, const ReduceSettings *settings, const char *name, Error *error)
-{
-    const JtlColumn needed = value_column(metric_value(settings->metric));
-    if (!jtl_has(&table->layout, needed))
-        return error_set(error, "%s: --metric %s needs the column %s, which this file lacks", name,
-                         metric_name(settings->metric), jtl_column_name(needed));
-    if (settings->by_group && !jtl_has(&table->layout, JTL_THREAD_NAME))
-        return error_set(error, "%s: --by-group needs the column threadName, which this file lacks",
-                         name);
-    return true;
-}
-
 static bool note_fault(RowReader *reader, RowFault *fault, const char *row, bool is_terminated,
                        Error *error)
 {
@@ -108,7 +96,7 @@ static bool count_piece(RowReader *reader, const Split *split, const Piece *piec
     const CsvRows rows = {text.data, split->starts.items + piece->starts,
                           reader->table.shape.columns, piece->rows};
     for (size_t first = 0, count; first < rows.count; first += count) {
-        count = MIN(rows.count - first, router_batch_rows(&reader->router));
+        count = MIN(rows.count - first, reader->router.batch_rows);
         if (!quick_count(reader, csv_rows_slice(rows, first, count), error))
             return false;
     }

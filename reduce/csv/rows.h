@@ -39,7 +39,3 @@ typedef struct {
 /* For quick.c: counts one row, and says which route it took. */
 MUST_CHECK bool rows_count_carefully(RowReader *reader, const WholeRow *row, Route *route,
                                      Error *error);
-
-/* Refuses a table that lacks what the settings need. */
-MUST_CHECK bool table_check(const Table *table, const ReduceSettings *settings, const char *name,
-                            Error *error);

@@ -29,6 +29,18 @@ bool table_equal(const Table *a, const Table *b)
            a->rules.stamps_began_in_ms == b->rules.stamps_began_in_ms;
 }
 
+bool table_check(const Table *table, const ReduceSettings *settings, const char *name, Error *error)
+{
+    const JtlColumn needed = value_column(metric_value(settings->metric));
+    if (!jtl_has(&table->layout, needed))
+        return error_set(error, "%s: --metric %s needs the column %s, which this file lacks", name,
+                         metric_name(settings->metric), jtl_column_name(needed));
+    if (settings->by_group && !jtl_has(&table->layout, JTL_THREAD_NAME))
+        return error_set(error, "%s: --by-group needs the column threadName, which this file lacks",
+                         name);
+    return true;
+}
+
 typedef struct {
     const TableKind *kind;
     const ReduceSettings *settings;

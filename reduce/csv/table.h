@@ -36,6 +36,9 @@ struct Table {
 Table table_new(const TableKind *kind, const ReduceSettings *settings);
 void table_set_shape(Table *table, CsvShape shape);
 bool table_equal(const Table *a, const Table *b);
+/* Refuses a table that lacks what the settings need. */
+MUST_CHECK bool table_check(const Table *table, const ReduceSettings *settings, const char *name,
+                            Error *error);
 
 typedef struct {
     Table table;

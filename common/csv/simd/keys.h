@@ -3,7 +3,7 @@
 
 #include "common/csv/simd/vector.h"
 
-/* The first span holds the label. Reading this much of it always, a branch on its size is rare. */
+/* The first span usually has the label. This much is always read, so its size seldom matters. */
 enum { FIRST_SPAN_SIZE = 64 };
 
 /* FIRST_SPAN_SIZE bytes of ones, then as many of zeros. */
