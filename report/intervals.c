@@ -43,7 +43,11 @@ static bool fill_share(Job *job, Share *share, Error *error)
         const Window kept = sieve_copy(job->report->grouping.sieve, window, &share->meter.arena);
         if (kept.cell_count)
             LIST_PUSH(&share->windows, kept);
-        cells += kept.cell_count;
+        /* A copy takes room for the cells that the sieve drops too. */
+        if (share->windows.count)
+            cells += window->cell_count;
+        else
+            arena_reset(&share->meter.arena);
     }
     return true;
 }

@@ -86,6 +86,30 @@ test_a_declared_length_allocates_nothing() {
     done
 }
 
+# many_labels EXPRESSION: a summary of 200 rows a second, whose labels awk makes from the row's number.
+many_labels() {
+    awk 'BEGIN {
+        print "timeStamp,elapsed,label,success"
+        for (row = 0; row < 300000; row++) printf "%.0f,7,%s,true\n", 1700002800000 + 5 * row, '"$1"'
+    }' | ts-reduce -i 1s
+}
+
+# On one core, since each further thread takes address space for its stack.
+in_little_memory() {
+    if is_sanitized; then
+        "$@"
+    else
+        taskset -c "$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)" \
+            bash -c 'ulimit -v 60000 && exec "$@"' - "$@"
+    fi
+}
+
+test_windows_without_a_selected_label_take_no_memory() {
+    many_labels '(row % 299999 ? row % 200 : "rare")' >a.tsh
+    assert_exit 0 in_little_memory ts-report --intervals --include rare --format json a.tsh
+    assert_equal '[1,1]' "$(jq -c '[.intervals[].all.requests]' stdout)"
+}
+
 test_sums_never_wrap() {
     rows 0 1 count=1000000000 ms=1000000000 | summarise a.tsh
     for _ in {1..24}; do ts-merge a.tsh a.tsh --same-worker -o a.tsh; done
