@@ -154,9 +154,18 @@ static void add_first(SummaryMerge *merge)
         }
         window.cells = merge->shifted.items;
     }
-    if (!merge->sum)
-        merge->sum = window_sum_new();
     window_sum_add(merge->sum, &window);
+}
+
+/* A sum is quickest with labels that it knows, but those that never return must not pile up. */
+static void prepare_sum(SummaryMerge *merge)
+{
+    enum { SPARE_LABELS = 32768, SPARE_FACTOR = 4 };
+    if (merge->sum && window_sum_label_count(merge->sum) <=
+                          SPARE_LABELS + SPARE_FACTOR * merge->result.cell_count)
+        return;
+    window_sum_free(merge->sum);
+    merge->sum = window_sum_new();
 }
 
 /* Whether the first input's window is the merged window as it stands. */
@@ -183,6 +192,7 @@ bool summary_merge_next(SummaryMerge *merge, const Window **window, Error *error
         return true;
     }
     const int64_t start_us = merge->heap->start_us;
+    prepare_sum(merge);
     do {
         add_first(merge);
         take_first(merge);

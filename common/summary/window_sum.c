@@ -138,6 +138,11 @@ size_t window_sum_cell_count(const WindowSum *sum)
     return sum->used.count;
 }
 
+size_t window_sum_label_count(const WindowSum *sum)
+{
+    return sum->labels.texts.count;
+}
+
 static int compare_entries(const void *left, const void *right, void *entries)
 {
     const Entry *a = (const Entry *)entries + *(const uint32_t *)left;

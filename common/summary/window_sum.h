@@ -15,5 +15,7 @@ void window_sum_free(WindowSum *sum);
 void window_sum_add(WindowSum *sum, const Window *window);
 /* How many cells a drain would give. */
 size_t window_sum_cell_count(const WindowSum *sum);
+/* How many labels it keeps memory for: all that it was ever given. */
+size_t window_sum_label_count(const WindowSum *sum);
 /* Returns what was added, perhaps no cells, and empties the sum. Valid until it is next drained. */
 Window window_sum_drain(WindowSum *sum, int64_t start_us);

@@ -110,6 +110,13 @@ test_windows_without_a_selected_label_take_no_memory() {
     assert_equal '[1,1]' "$(jq -c '[.intervals[].all.requests]' stdout)"
 }
 
+test_a_merge_forgets_labels_that_do_not_return() {
+    many_labels row >a.tsh
+    in_little_memory ts-merge a.tsh a.tsh >both.tsh
+    assert_equal '[4,[["0",2],["299999",2]]]' \
+        "$(figures '[.summary.samples, [.labels[] | [.["label"], .requests]]]' both.tsh --include '^(0|299999)$')"
+}
+
 test_sums_never_wrap() {
     rows 0 1 count=1000000000 ms=1000000000 | summarise a.tsh
     for _ in {1..24}; do ts-merge a.tsh a.tsh --same-worker -o a.tsh; done
