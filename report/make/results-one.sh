@@ -27,7 +27,8 @@ print_reduce_command() {
     split command RUN
     split flags REDUCE_FLAGS
     command+=("$BIN/ts-reduce" -i "$INTERVAL" "${flags[@]}")
-    echo "${command[*]@Q}"
+    # No line end: make 4.3's $(file <) does not always remove one, and it would split the recipe.
+    printf %s "${command[*]@Q}"
 }
 
 plan_one() {
@@ -40,6 +41,7 @@ plan_one() {
     stamps <.tspipe/results.list | with_quoted_paths |
         SETTINGS=$settings LC_ALL=C awk -f "$TSPIPE_SHARE/results-plan.awk" \
             -v most_in_one_merge=$MOST_IN_ONE_MERGE >.tspipe/plan.mk
+    print_saved_summaries >>.tspipe/plan.mk
     print_reduce_command >.tspipe/reduce.command
     announce reducing >.tspipe/reduce.announcement
     save_if_changed .tspipe/merged.list <.tspipe/summaries.list

@@ -76,6 +76,13 @@ print_report_key() {
     done
 }
 
+# The files that come with report.json, as make text.
+print_saved_summaries() {
+    local selection intervals saving
+    sort_flags REPORT_FLAGS
+    if [[ ${saving[*]} ]]; then echo "SAVED_SUMMARIES := ${SAVED_SUMMARIES[*]}"; fi
+}
+
 # A report with a failed check is still a whole report; `make check` gives the verdict.
 step_report() {
     local selection intervals saving judging name

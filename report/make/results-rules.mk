@@ -1,7 +1,7 @@
 # What depends on what, for results.mk. Users' file names are never targets: results.sh gives each
 # job a plain name, which changes whenever its input or its settings do.
 
-# Sets SUMMARIES, BRANCHES and RUN_NUMBERS, and gives each branch its summaries.
+# Sets SUMMARIES, BRANCHES, SAVED_SUMMARIES and RUN_NUMBERS, and gives each branch its summaries.
 include .tspipe/plan.mk
 
 STEP = @"$$TSPIPE_SHARE/results.sh"
@@ -33,6 +33,10 @@ merged.tsh: $(SUMMARIES) $(BRANCHES) .tspipe/merged.list
 
 $(REPORTS): merged.tsh .tspipe/report.key
 	$(STEP) report $@
+
+# Its step writes these just before it, so one that is missing is a reason to make it again.
+report.json: $(SAVED_SUMMARIES)
+$(SAVED_SUMMARIES):
 
 else
 

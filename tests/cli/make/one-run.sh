@@ -110,6 +110,9 @@ test_report_flags_go_to_the_reports_that_can_take_them() {
     assert_contains run/report.html '<svg'
     assert_steps '' REPORT_FLAGS='--intervals -st 10 --exclude -s' CHECKS='tps>0'
     assert_equal '' "$(<stderr)"
+    rm run/peak_summary.json
+    assert_steps report.json REPORT_FLAGS='--intervals -st 10 --exclude -s' CHECKS='tps>0'
+    jq -e .ALL.requests run/peak_summary.json
     make -C run clean
     find run | sort | diff before -
     echo mine >run/peak_summary.json
