@@ -54,8 +54,7 @@ static void append_key(Buffer *texts, KeyCount *key)
     key->message = append_text(texts, key->message);
 }
 
-/* Moves the keys' texts to a new buffer with room to spare, leaving those of dropped keys behind.
- */
+/* Moves the keys' texts to a roomier buffer, leaving those of dropped keys behind. */
 static void make_room(KeyCountsSum *sum, size_t size)
 {
     for (size_t i = 0; i < sum->keys.count; i++)

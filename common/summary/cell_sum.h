@@ -22,8 +22,7 @@ enum { USUAL_CODE_SIZE = 3 };
 /* What every cell adds to comes first, and takes few cache lines. */
 typedef struct {
     bool has_span;
-    char usual_code[USUAL_CODE_SIZE]; /* the first of that size, which is counted apart from `codes`
-                                       */
+    char usual_code[USUAL_CODE_SIZE]; /* the first of that size; counted apart from `codes` */
     uint64_t usual_count;
     Span span;
     Total totals[TOTAL_KINDS];

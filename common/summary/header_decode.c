@@ -2,9 +2,76 @@
 
 #include <inttypes.h>
 
-#include "common/summary/pack.h"
 #include "common/summary/workers.h"
 #include "common/unicode.h"
+
+/* Those that read one object are false if it is null or of another type. */
+
+static bool unpack_uint(const msgpack_object *object, uint64_t *value)
+{
+    if (!object || object->type != MSGPACK_OBJECT_POSITIVE_INTEGER)
+        return false;
+    *value = object->via.u64;
+    return true;
+}
+
+static bool unpack_at_most(const msgpack_object *object, int64_t largest, int64_t *value)
+{
+    uint64_t number;
+    if (!unpack_uint(object, &number) || number > (uint64_t)largest)
+        return false;
+    *value = (int64_t)number;
+    return true;
+}
+
+static bool unpack_bool(const msgpack_object *object, bool *value)
+{
+    if (!object || object->type != MSGPACK_OBJECT_BOOLEAN)
+        return false;
+    *value = object->via.boolean;
+    return true;
+}
+
+static bool unpack_text(const msgpack_object *object, Text *text)
+{
+    if (!object || object->type != MSGPACK_OBJECT_STR)
+        return false;
+    *text = (Text){object->via.str.ptr, object->via.str.size};
+    return true;
+}
+
+static bool unpack_binary(const msgpack_object *object, Text *bytes)
+{
+    if (!object || object->type != MSGPACK_OBJECT_BIN)
+        return false;
+    *bytes = (Text){object->via.bin.ptr, object->via.bin.size};
+    return true;
+}
+
+/* An array of at least `least` items. */
+static bool unpack_array(const msgpack_object *object, size_t least, msgpack_object_array *array)
+{
+    if (!object || object->type != MSGPACK_OBJECT_ARRAY || object->via.array.size < least)
+        return false;
+    *array = object->via.array;
+    return true;
+}
+
+static bool is_nil(const msgpack_object *object)
+{
+    return object && object->type == MSGPACK_OBJECT_NIL;
+}
+
+/* The value under a key; null if there is none, or `map` is no map. */
+static const msgpack_object *unpack_member(const msgpack_object *map, const char *key)
+{
+    for (size_t i = 0; map && map->type == MSGPACK_OBJECT_MAP && i < map->via.map.size; i++) {
+        Text name;
+        if (unpack_text(&map->via.map.ptr[i].key, &name) && text_is(name, key))
+            return &map->via.map.ptr[i].val;
+    }
+    return NULL;
+}
 
 static bool unpack_worker_span(const msgpack_object *map, Span *span)
 {

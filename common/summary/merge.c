@@ -7,8 +7,7 @@
 typedef struct {
     MergeInput input;
     WindowQueue *queue; /* if it reads ahead */
-    int64_t
-        start_us; /* its next window goes into the merged one that starts then, or a later one */
+    int64_t start_us;   /* of the earliest merged window that its next one can go into */
 } Head;
 
 struct SummaryMerge {

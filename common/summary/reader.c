@@ -21,7 +21,6 @@ struct SummaryReader {
     int64_t last_start_us;
     Window window;       /* the one that was decoded last */
     RecordExtent extent; /* of its record */
-    Arena arena;         /* of summary_read_window */
     SummaryTotals seen;
     SummaryTrailer trailer;
 };
@@ -37,7 +36,6 @@ void summary_reader_free(SummaryReader *reader)
 {
     if (!reader)
         return;
-    arena_free(&reader->arena);
     buffer_free(&reader->stream.bytes);
     free(reader);
 }
@@ -194,15 +192,6 @@ void summary_take_window(SummaryReader *reader)
 void summary_reader_rest(SummaryReader *reader)
 {
     record_stream_rest(&reader->stream);
-}
-
-bool summary_read_window(SummaryReader *reader, const Window **window, Error *error)
-{
-    if (!summary_peek_window(reader, &reader->arena, window, error))
-        return false;
-    if (*window)
-        summary_take_window(reader);
-    return true;
 }
 
 bool summary_read_batch(SummaryReader *reader, WindowBatch *batch, Error *error)

@@ -1,5 +1,5 @@
-/* Reads summaries one window at a time. Nothing that it yields can be trusted until the trailer
- * has been read, since that holds the checksum. */
+/* Reads summaries a window or a batch of them at a time. Nothing that it yields can be trusted
+ * until the trailer has been read, since that holds the checksum. */
 #pragma once
 
 #include "common/error.h"
@@ -15,11 +15,10 @@ void summary_reader_free(SummaryReader *reader);
 
 /* The caller frees the header's workers. Input for another stage gets the command that works. */
 MUST_CHECK bool summary_read_header(SummaryReader *reader, SummaryHeader *header, Error *error);
-/* The next window, valid until the next call; null once the trailer has been read and checked. */
-MUST_CHECK bool summary_read_window(SummaryReader *reader, const Window **window, Error *error);
 
-/* The same in two steps, for a merge, whose many readers share one arena. The arena is reset. The
- * window comes again at the next peek unless it is taken. */
+/* The next window; null once the trailer has been read and checked. It lasts until the reader or
+ * the arena is next used, and comes again unless it is taken. The arena is reset first, so the many
+ * readers of a merge can share one. */
 MUST_CHECK bool summary_peek_window(SummaryReader *reader, Arena *arena, const Window **window,
                                     Error *error);
 void summary_take_window(SummaryReader *reader);

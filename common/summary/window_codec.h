@@ -18,9 +18,8 @@ typedef struct {
     uint64_t samples;
 } RecordExtent;
 
-/* Reads the record at the start of bytes that came from outside, and checks
- * all that can be checked within it. Returns what is wrong with it, or null. The window
- * points into `arena` and `bytes`. */
+/* Reads the record at the start of bytes that came from outside, and checks all that can be checked
+ * within it. Returns what is wrong with it, or null. The window points into `arena` and `bytes`. */
 MUST_CHECK const char *window_decode(Text bytes, int64_t interval_us, Arena *arena, Window *window,
                                      RecordExtent *extent);
 /* Reads back what window_encode wrote in this process. The window points into both arguments. */

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     BinCounter *counter;
     Arena result;
-} Bench;
+} Drainer;
 
 /* Entries outlive a drain, since the next windows mostly have the same labels. */
 struct WindowSum {
@@ -27,7 +27,7 @@ struct WindowSum {
     LIST(Entry) entries;
     LIST(uint32_t) used; /* the entries that hold samples */
     TimesSum start_delay;
-    Bench *benches; /* one for each thread; the first does all but a large drain */
+    Drainer *drainers; /* one for each thread; the first does all but a large drain */
     size_t threads;
     Cell *drained;
 };
@@ -36,16 +36,16 @@ WindowSum *window_sum_new(void)
 {
     WindowSum *sum = NEW(WindowSum);
     sum->threads = 1;
-    sum->benches = NEW(Bench);
-    sum->benches->counter = bin_counter_new();
+    sum->drainers = NEW(Drainer);
+    sum->drainers->counter = bin_counter_new();
     return sum;
 }
 
 void window_sum_allow_threads(WindowSum *sum, size_t threads)
 {
-    sum->benches = memory_resize(sum->benches, threads, sizeof(Bench));
+    sum->drainers = memory_resize(sum->drainers, threads, sizeof(Drainer));
     for (; sum->threads < threads; sum->threads++)
-        sum->benches[sum->threads] = (Bench){0};
+        sum->drainers[sum->threads] = (Drainer){0};
 }
 
 void window_sum_free(WindowSum *sum)
@@ -60,10 +60,10 @@ void window_sum_free(WindowSum *sum)
     free(sum->used.items);
     times_sum_free(&sum->start_delay);
     for (size_t i = 0; i < sum->threads; i++) {
-        bin_counter_free(sum->benches[i].counter);
-        arena_free(&sum->benches[i].result);
+        bin_counter_free(sum->drainers[i].counter);
+        arena_free(&sum->drainers[i].result);
     }
-    free(sum->benches);
+    free(sum->drainers);
     free(sum);
 }
 
@@ -122,7 +122,7 @@ static void add_cells(WindowSum *sum, const Cell *cells, size_t count)
         if (!entry->is_used)
             LIST_PUSH(&sum->used, ids[i]);
         entry->is_used = true;
-        cell_sum_add(&entry->sum, &cells[i], sum->benches->counter);
+        cell_sum_add(&entry->sum, &cells[i], sum->drainers->counter);
     }
 }
 
@@ -130,7 +130,7 @@ void window_sum_add(WindowSum *sum, const Window *window)
 {
     for (size_t i = 0; i < window->cell_count; i += INTERN_BATCH_LIMIT)
         add_cells(sum, window->cells + i, MIN(window->cell_count - i, INTERN_BATCH_LIMIT));
-    times_sum_add(&sum->start_delay, &window->start_delay, sum->benches->counter);
+    times_sum_add(&sum->start_delay, &window->start_delay, sum->drainers->counter);
 }
 
 size_t window_sum_cell_count(const WindowSum *sum)
@@ -165,9 +165,9 @@ static void sort_used(WindowSum *sum)
 static void drain_entries(void *context, size_t first, size_t end, size_t thread)
 {
     const WindowSum *sum = context;
-    Bench *bench = &sum->benches[thread];
-    if (!bench->counter)
-        bench->counter = bin_counter_new();
+    Drainer *drainer = &sum->drainers[thread];
+    if (!drainer->counter)
+        drainer->counter = bin_counter_new();
     for (size_t i = first; i < end; i++) {
         Entry *entry = &sum->entries.items[sum->used.items[i]];
         if (i + 2 < end) {
@@ -175,7 +175,7 @@ static void drain_entries(void *context, size_t first, size_t end, size_t thread
             cell_sum_prefetch_result(&sum->entries.items[sum->used.items[i + 1]].sum);
         }
         Cell *cell = &sum->drained[i];
-        *cell = cell_sum_result(&entry->sum, bench->counter, &bench->result);
+        *cell = cell_sum_result(&entry->sum, drainer->counter, &drainer->result);
         cell->label = entry->label;
         cell->is_transaction = entry->is_transaction;
         cell_sum_clear(&entry->sum);
@@ -185,14 +185,15 @@ static void drain_entries(void *context, size_t first, size_t end, size_t thread
 
 Window window_sum_drain(WindowSum *sum, int64_t start_us)
 {
-    Bench *bench = sum->benches;
+    Drainer *drainer = sum->drainers;
     const size_t count = sum->used.count;
     for (size_t i = 0; i < sum->threads; i++)
-        arena_reset(&sum->benches[i].result);
-    sum->drained = arena_take(&bench->result, count * sizeof(Cell));
+        arena_reset(&sum->drainers[i].result);
+    sum->drained = arena_take(&drainer->result, count * sizeof(Cell));
     sort_used(sum);
     parallel_for(count, ENTRIES_IN_CACHE, sum->threads, drain_entries, sum);
-    const Times start_delay = times_sum_result(&sum->start_delay, bench->counter, &bench->result);
+    const Times start_delay =
+        times_sum_result(&sum->start_delay, drainer->counter, &drainer->result);
     times_sum_clear(&sum->start_delay);
     sum->used.count = 0;
     return (Window){start_us, sum->drained, count, start_delay};

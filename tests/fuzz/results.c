@@ -13,10 +13,11 @@ static void read_back(Text summary)
     SummaryHeader header;
     Error error;
     require(summary_read_header(reader, &header, &error));
-    const Window *window;
+    WindowBatch batch = {0};
     do
-        require(summary_read_window(reader, &window, &error));
-    while (window);
+        require(summary_read_batch(reader, &batch, &error));
+    while (batch.windows.count);
+    window_batch_free(&batch);
     workers_free(&header.workers);
     summary_reader_free(reader);
     close(fd);

@@ -62,6 +62,16 @@ static void check_threads(const Worker *worker, uint32_t host, const Rows *rows)
     }
 }
 
+static const Window *next_window(SummaryReader *reader, Arena *arena)
+{
+    const Window *window;
+    Error error;
+    assert_true(summary_peek_window(reader, arena, &window, &error));
+    if (window)
+        summary_take_window(reader);
+    return window;
+}
+
 static void check_summary(const Buffer *summary, Rows *rows)
 {
     const int fd = memory_file_with(buffer_text(summary));
@@ -75,12 +85,12 @@ static void check_summary(const Buffer *summary, Rows *rows)
     for (uint32_t host = 0; host < 3; host++)
         check_threads(&header.workers.items[host], host, rows);
     uint64_t samples = 0;
-    const Window *window;
-    do {
-        assert_true(summary_read_window(reader, &window, &error));
-        for (size_t i = 0; window && i < window->cell_count; i++)
+    Arena arena = {0};
+    for (const Window *window; (window = next_window(reader, &arena));) {
+        for (size_t i = 0; i < window->cell_count; i++)
             samples += check_cell(&window->cells[i], window->start_us, rows, counter);
-    } while (window);
+    }
+    arena_free(&arena);
     assert_int_equal(samples, rows->count);
     workers_free(&header.workers);
     bin_counter_free(counter);
@@ -102,14 +112,6 @@ static void test_cells_equal_the_sorted_samples(void **state)
     buffer_free(&text);
 }
 
-static const Window *next_window(SummaryReader *reader)
-{
-    const Window *window;
-    Error error;
-    assert_true(summary_read_window(reader, &window, &error));
-    return window;
-}
-
 static void assert_cell_is_in(const Window *window, const Cell *cell, const Cell **from)
 {
     while (*from + 1 < window->cells + window->cell_count && cell_compare(*from, cell) < 0)
@@ -128,6 +130,7 @@ static void assert_has_cells_of(const Buffer *whole, const Buffer *part)
 {
     const int fds[] = {memory_file_with(buffer_text(whole)), memory_file_with(buffer_text(part))};
     SummaryReader *readers[2];
+    Arena arenas[2] = {0};
     for (size_t i = 0; i < 2; i++) {
         SummaryHeader header;
         Error error;
@@ -135,8 +138,8 @@ static void assert_has_cells_of(const Buffer *whole, const Buffer *part)
         assert_true(summary_read_header(readers[i], &header, &error));
         workers_free(&header.workers);
     }
-    for (const Window *window; (window = next_window(readers[1]));) {
-        const Window *match = next_window(readers[0]);
+    for (const Window *window; (window = next_window(readers[1], &arenas[1]));) {
+        const Window *match = next_window(readers[0], &arenas[0]);
         assert_int_equal(match->start_us, window->start_us);
         const Cell *from = match->cells;
         for (size_t i = 0; i < window->cell_count; i++)
@@ -144,6 +147,7 @@ static void assert_has_cells_of(const Buffer *whole, const Buffer *part)
     }
     for (size_t i = 0; i < 2; i++) {
         summary_reader_free(readers[i]);
+        arena_free(&arenas[i]);
         close(fds[i]);
     }
 }
