@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static const struct {
     FigureName name;
@@ -107,4 +108,21 @@ bool percentile_list_add(PercentileList *list, Percentile percentile)
         return false;
     list->items[list->count++] = percentile;
     return true;
+}
+
+static int compare_percentiles(const void *left, const void *right)
+{
+    return COMPARE(*(const Percentile *)left, *(const Percentile *)right);
+}
+
+PercentileList percentile_list_pick(PercentileList all, size_t limit)
+{
+    qsort(all.items, all.count, sizeof(Percentile), compare_percentiles);
+    if (all.count <= limit)
+        return all;
+    /* The tail is what people watch, so the picks lean towards it. */
+    PercentileList picked = {.count = limit};
+    for (size_t i = 0; i < limit; i++)
+        picked.items[i] = all.items[(i * (all.count - 1) + limit - 2) / (limit - 1)];
+    return picked;
 }

@@ -68,3 +68,6 @@ FigureName percentile_format(Percentile percentile);
 bool percentile_parse(Text text, Percentile *percentile);
 /* Appends it unless it is there. False if the list is full. */
 bool percentile_list_add(PercentileList *list, Percentile percentile);
+/* The lowest, the highest and some between, if there are more than `limit`, which is at least 2.
+ * Ascending. */
+PercentileList percentile_list_pick(PercentileList all, size_t limit);

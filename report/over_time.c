@@ -54,10 +54,8 @@ static void begin_capacity(Pass *pass)
         if (!time_range_has(report->period.run, run->windows.from_us))
             continue;
         span = span_join(span, run->span);
-        windows->from_us =
-            MIN(windows->from_us, window_start_of(run->windows.from_us, interval_us));
-        windows->to_us =
-            MAX(windows->to_us, window_start_of(run->windows.to_us - 1, interval_us) + interval_us);
+        const TimeRange own = run_windows_at(run, interval_us);
+        *windows = (TimeRange){MIN(windows->from_us, own.from_us), MAX(windows->to_us, own.to_us)};
     }
     pass->capacity = capacity_begin(report->meter, &report->settings->basis,
                                     &report->feed->timeline, interval_us, *windows, span);

@@ -7,7 +7,7 @@ static double ratio(double part, double whole)
 
 static bool covers_failures(const Basis *basis, const Cell *cell)
 {
-    return (basis->include_errors || basis->is_jmeter) && cell->failed.count;
+    return basis_covers_failures(basis) && cell->failed.count;
 }
 
 Times cell_times(const Basis *basis, const Cell *cell)

@@ -20,6 +20,11 @@ typedef struct {
     bool is_windowed; /* the cells are of one stretch of time, which rates are over in any case */
 } Basis;
 
+static inline bool basis_covers_failures(const Basis *basis)
+{
+    return basis->include_errors || basis->is_jmeter;
+}
+
 /* Times are in milliseconds. A figure that is not known is NAN, and is shown as a blank. */
 typedef struct {
     const Cell *cell; /* the label, the samples, their codes and failures */

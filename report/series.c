@@ -24,10 +24,11 @@ static bool lay_out(PointList *points, const SeriesPlan *plan, int64_t step_us)
         const Run *run = &plan->runs->items[i];
         if (!time_range_has(plan->scope, run->windows.from_us))
             continue;
-        const int64_t from_us = window_start_of(run->windows.from_us, interval_us);
-        const int64_t to_us = window_start_of(run->windows.to_us - 1, interval_us) + interval_us;
-        for (int64_t at_us = window_start_of(from_us, step_us); at_us < to_us; at_us += step_us) {
-            Point point = {.start_us = MAX(at_us, from_us), .end_us = MIN(at_us + step_us, to_us)};
+        const TimeRange windows = run_windows_at(run, interval_us);
+        for (int64_t at_us = window_start_of(windows.from_us, step_us); at_us < windows.to_us;
+             at_us += step_us) {
+            Point point = {.start_us = MAX(at_us, windows.from_us),
+                           .end_us = MIN(at_us + step_us, windows.to_us)};
             Point *last = points->count ? &points->items[points->count - 1] : NULL;
             if (last && last->start_us >= at_us) {
                 last->end_us = point.end_us;

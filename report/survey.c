@@ -47,8 +47,7 @@ static void note_window(void *context, const Window *window)
     }
 }
 
-/* The second thread keeps a few labels to itself. Thousands would only be held and counted twice.
- */
+/* The second thread keeps a few labels to itself; thousands would be held and counted twice. */
 static void add_window(void *context, const Window *window, size_t thread)
 {
     enum { MOST_OWN_LABELS = 2048 };
@@ -100,8 +99,8 @@ int64_t survey_gap_us(const Survey *survey, size_t before, Span span)
 
 static int64_t empty_windows_us(const Run *before, TimeRange windows, int64_t interval_us)
 {
-    const int64_t from_us = window_start_of(before->windows.to_us - 1, interval_us) + interval_us;
-    const int64_t to_us = window_start_of(before[1].windows.from_us, interval_us);
+    const int64_t from_us = run_windows_at(before, interval_us).to_us;
+    const int64_t to_us = run_windows_at(before + 1, interval_us).from_us;
     return from_us > windows.from_us && to_us < windows.to_us ? MAX(to_us - from_us, 0) : 0;
 }
 

@@ -14,6 +14,13 @@ typedef struct {
 
 typedef LIST(Run) RunList;
 
+/* The run's windows at a length that is a multiple of the summary's own. */
+static inline TimeRange run_windows_at(const Run *run, int64_t interval_us)
+{
+    return (TimeRange){window_start_of(run->windows.from_us, interval_us),
+                       window_start_of(run->windows.to_us - 1, interval_us) + interval_us};
+}
+
 typedef struct {
     RunList runs;      /* of the whole summary */
     size_t cell_count; /* likewise */

@@ -1,5 +1,4 @@
-/* One table, for spreadsheets and scripts. What belongs to the whole run is repeated in each row.
- */
+/* One table, for spreadsheets and scripts. Each row repeats what belongs to the whole run. */
 #include <inttypes.h>
 
 #include "common/csv/record.h"

@@ -1,6 +1,5 @@
 #include "report/render/html/details.h"
 
-#include "report/render/html/chart/track_charts.h"
 #include "report/render/html/limits.h"
 #include "report/render/html/wording.h"
 
@@ -26,7 +25,7 @@ bool details_have_room(const Html *html)
 static void write_digest(Html *html, const Row *row)
 {
     html_printf(html, "%s request%s", spell_count(row->requests).text, spell_plural(row->requests));
-    const PercentileList picked = percentiles_pick(html->basis, 2);
+    const PercentileList picked = percentile_list_pick(html->basis->percentiles, 2);
     for (size_t i = 0; i < picked.count; i++) {
         const Figure figure = {FIGURE_PERCENTILE, picked.items[i]};
         const NumberText time = spell_figure(row, html->basis, figure);

@@ -70,9 +70,9 @@ void html_fold_close(Html *html)
     html_put(html, "</details>\n");
 }
 
-/* A cell's width is only a wish, which makes it the one maximum width that needs no CSS. */
-/* A centred column that narrows with the window. Each is as wide as its own content needs, so a
- * wide table on a phone stretches nothing else. */
+/* A centred column that narrows with the window: a cell's width is only a wish, which makes it the
+ * one maximum width that needs no CSS. Each column stands alone, so a wide table on a phone
+ * stretches nothing else. */
 static void open_column(Html *html)
 {
     html_printf(html,

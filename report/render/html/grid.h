@@ -38,6 +38,5 @@ void grid_close(Grid *grid, size_t wanted_rows, const char *noun, const char *wa
 /* Draws one of the tables that all formats share, and frees it. */
 void grid_of_table(Html *html, GridKind kind, Table table, const char *noun, const char *way_out);
 
-/* The columns of a table of labels: the counts, then those of the other formats, then the maximum.
- */
+/* Of a table of labels: the counts, then the columns of the other formats, then the maximum. */
 Columns grid_columns(const ReportSettings *settings);

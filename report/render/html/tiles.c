@@ -2,7 +2,6 @@
 
 #include "report/comparison.h"
 #include "report/render/html/chart/marks.h"
-#include "report/render/html/chart/track_charts.h"
 #include "report/render/html/wording.h"
 
 enum { TILE_COUNT = 6, TIME_TILE_COUNT = 3, SPARK_LEAST_STOPS = 5 };
@@ -83,7 +82,7 @@ static const char *caption_of_time(Html *html, const Row *row, FigureKind kind)
 
 static void write_times(Html *html, const Headline *headline)
 {
-    const PercentileList picked = percentiles_pick(html->basis, TIME_TILE_COUNT);
+    const PercentileList picked = percentile_list_pick(html->basis->percentiles, TIME_TILE_COUNT);
     const char *captions[TIME_TILE_COUNT] = {caption_of_time(html, headline->now, FIGURE_MEAN), "",
                                              caption_of_time(html, headline->now, FIGURE_MAX)};
     if (picked.count < TIME_TILE_COUNT)

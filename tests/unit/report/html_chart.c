@@ -77,7 +77,7 @@ static void a_period_names_its_date_once(void **state)
 static void the_picked_percentiles_keep_both_ends(void **state)
 {
     const Basis basis = {.percentiles = {{PERCENT(99), PERCENT(50), PERCENT(95), PERCENT(75)}, 4}};
-    const PercentileList picked = percentiles_pick(&basis, 3);
+    const PercentileList picked = percentile_list_pick(basis.percentiles, 3);
     const Percentile expected[] = {PERCENT(50), PERCENT(95), PERCENT(99)};
     assert_int_equal(picked.count, 3);
     assert_memory_equal(picked.items, expected, sizeof expected);

@@ -1,23 +1,5 @@
 #include "report/render/html/chart/track_charts.h"
 
-static int compare_percentiles(const void *left, const void *right)
-{
-    return COMPARE(*(const Percentile *)left, *(const Percentile *)right);
-}
-
-PercentileList percentiles_pick(const Basis *basis, size_t limit)
-{
-    PercentileList all = basis->percentiles;
-    qsort(all.items, all.count, sizeof(Percentile), compare_percentiles);
-    if (all.count <= limit)
-        return all;
-    /* The tail is what people watch, so the picks lean towards it. */
-    PercentileList picked = {.count = limit};
-    for (size_t i = 0; i < limit; i++)
-        picked.items[i] = all.items[(i * (all.count - 1) + limit - 2) / (limit - 1)];
-    return picked;
-}
-
 Chart chart_of_percentiles(Html *html, Track now, Track before)
 {
     enum { LINE_LIMIT = 5 };
@@ -31,9 +13,9 @@ Chart chart_of_percentiles(Html *html, Track now, Track before)
     };
     const Basis *basis = html->basis;
     Chart chart = {"Response time",
-                   basis->include_errors || basis->is_jmeter ? "of all requests" : "of successes",
+                   basis_covers_failures(basis) ? "of all requests" : "of successes",
                    .scaling = SCALING_BY_RANGE};
-    const PercentileList picked = percentiles_pick(basis, LINE_LIMIT);
+    const PercentileList picked = percentile_list_pick(basis->percentiles, LINE_LIMIT);
     for (size_t i = 0; i < picked.count; i++)
         chart_add_figure(html, &chart, now, (Figure){FIGURE_PERCENTILE, picked.items[i]}, MARK_LINE,
                          colours[picked.count][i]);

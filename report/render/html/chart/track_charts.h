@@ -4,9 +4,6 @@
 
 #include "report/render/html/chart/chart.h"
 
-/* The lowest, the highest and some between, if the basis has more than `limit`. Ascending. */
-PercentileList percentiles_pick(const Basis *basis, size_t limit);
-
 /* The mean stands in where percentiles cannot be known. */
 Chart chart_of_percentiles(Html *html, Track now, Track before);
 /* Successes and failures a second, stacked or as lines. */

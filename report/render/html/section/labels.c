@@ -1,5 +1,4 @@
 /* The table of labels, with a bar that shows at a glance which are slow. */
-#include "report/render/html/chart/track_charts.h"
 #include "report/render/html/details.h"
 #include "report/render/html/grid.h"
 #include "report/render/html/limits.h"
@@ -15,7 +14,7 @@ typedef struct {
 
 static Bars fit_bars(const Basis *basis, const RowList *rows)
 {
-    const PercentileList ends = percentiles_pick(basis, 2);
+    const PercentileList ends = percentile_list_pick(basis->percentiles, 2);
     Bars bars = {
         {FIGURE_PERCENTILE, ends.items[0]}, {FIGURE_PERCENTILE, ends.items[ends.count - 1]}, 0};
     for (size_t i = 0; i < MIN(rows->count, TABLE_ROW_LIMIT); i++)
@@ -39,7 +38,7 @@ static void write_bar(Grid *grid, const Bars *bars, const Row *row)
 static void write_remark(Html *html, const RunPage *page, const Bars *bars)
 {
     const ReportSettings *settings = page->report->settings;
-    const bool has_failures = settings->basis.include_errors || settings->basis.is_jmeter;
+    const bool has_failures = basis_covers_failures(html->basis);
     const bool is_reordered = page->labels.count > TABLE_ROW_LIMIT && !settings->sort.is_given;
     html_remark(html, arena_printf(&html->arena,
                                    "Times are in milliseconds, and cover %s. Bars show the %s and "

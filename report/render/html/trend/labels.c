@@ -1,6 +1,6 @@
 #include "report/render/html/trend/labels.h"
 
-#include "report/render/html/chart/track_charts.h"
+#include "report/render/html/chart/marks.h"
 #include "report/render/html/details.h"
 #include "report/render/html/limits.h"
 #include "report/render/html/wording.h"
@@ -67,7 +67,7 @@ static void write_table(Html *html, const TrendPage *page, size_t history_count)
     Grid grid = grid_open(html, GRID_OF_LABELS, LABEL_TABLE_SIZE_LIMIT);
     grid_title(&grid, "Label", true);
     grid_figure_titles(&grid, &columns);
-    const PercentileList ends = percentiles_pick(html->basis, 2);
+    const PercentileList ends = percentile_list_pick(html->basis->percentiles, 2);
     const Figure tail = {FIGURE_PERCENTILE, ends.items[ends.count - 1]};
     html_printf(html, "<td align=right nowrap><b>%s by run</b>", spell_title(tail).text);
     for (size_t i = 0; i < trend->labels.count && grid_row(&grid); i++) {
