@@ -71,8 +71,7 @@ static void format_interval(const void *context, const Interval *interval, Buffe
     buffer_printf(&fields, ",%s,%s,%" PRIu64 "%s", number_seconds(interval->start_us).text,
                   number_seconds(interval->end_us).text, interval->threads, form->run_fields);
     write_table(page, NULL, table_of_rows(&interval->rows, &form->layout),
-                (Ending){interval->is_first ? ",start_ts,end_ts,threads" RUN_TITLES : NULL,
-                         buffer_text(&fields)});
+                (Ending){NULL, buffer_text(&fields)});
     buffer_free(&fields);
 }
 
@@ -103,8 +102,11 @@ static bool write_report(const Report *report, FILE *out, Error *error)
              report->overview.trailer.is_incomplete ? "true" : "false");
     const IntervalPlan plan = {&report->settings->basis, report->period.range, format_interval,
                                &form};
-    if (report->settings->sections[SECTION_INTERVALS])
+    if (report->settings->sections[SECTION_INTERVALS]) {
+        write_whole(out, table_of_titles(&form.layout),
+                    (Ending){.titles = ",start_ts,end_ts,threads" RUN_TITLES});
         return intervals_write(report, &plan, out, NULL, error);
+    }
     write_whole(out, choose_table(report, &form.layout),
                 (Ending){RUN_TITLES, text_of(form.run_fields)});
     return true;

@@ -75,9 +75,14 @@ static void add_row(Table *table, const Row *row, const Layout *layout)
     add_figures(table, row, layout);
 }
 
+Table table_of_titles(const Layout *layout)
+{
+    return table_new(TITLES("label"), layout);
+}
+
 Table table_of_labels(const Report *report, const Layout *layout)
 {
-    Table table = table_new(TITLES("label"), layout);
+    Table table = table_of_titles(layout);
     for (size_t i = 0; i < report->shown.count; i++)
         add_row(&table, report->shown.items[i], layout);
     add_row(&table, &report->rows.all, layout);
@@ -86,7 +91,7 @@ Table table_of_labels(const Report *report, const Layout *layout)
 
 Table table_of_rows(const RowSet *rows, const Layout *layout)
 {
-    Table table = table_new(TITLES("label"), layout);
+    Table table = table_of_titles(layout);
     for (size_t i = 0; i < rows->count; i++)
         add_row(&table, &rows->labels[i], layout);
     add_row(&table, &rows->all, layout);

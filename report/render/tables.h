@@ -27,6 +27,8 @@ Layout layout_new(const ReportSettings *settings, NumberStyle style);
 Table table_of_labels(const Report *report, const Layout *layout);
 /* All of a window's labels, and ALL. */
 Table table_of_rows(const RowSet *rows, const Layout *layout);
+/* The same without any row. */
+Table table_of_titles(const Layout *layout);
 /* Brief: "84.2 -> 90.1 (+7%)" in one cell. Precise: three cells. */
 Table table_of_pairings(const Report *report, const Layout *layout);
 Table table_of_failures(const Report *report, NumberStyle style);

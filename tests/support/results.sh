@@ -42,6 +42,11 @@ summarise_incomplete() {
     } | ts-reduce >"$1" 2>/dev/null
 }
 
+# on_one_core COMMAND...
+on_one_core() {
+    taskset -c "$(taskset -cp $$ | sed 's/.*: \([0-9]*\).*/\1/')" "$@"
+}
+
 # figures FILTER ARGUMENT...: prints what the jq filter takes from the JSON report.
 figures() {
     ts-report --format json "${@:2}" | jq -c "$1"

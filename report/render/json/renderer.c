@@ -112,6 +112,7 @@ static void write_trend(const Trend *trend, FILE *out)
     Json *json = &writer.json;
     const JsonRows *form = &writer.form;
     begin(&writer, out, trend->settings);
+    writer.form.has_no_codes = true;
     json_open(json, "runs", '[', JSON_LINES);
     for (const TrendRun *run = trend->runs.items; run < trend->runs.items + trend->runs.count;
          run++) {

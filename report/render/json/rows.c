@@ -24,7 +24,8 @@ void json_row(Json *json, const JsonRows *form, const char *key, const Row *row,
     json_open(json, "percentiles", '{', JSON_INLINE);
     json_figures(json, &form->percentiles, row, basis);
     json_close(json, '}');
-    json_codes(json, row->cell);
+    if (!form->has_no_codes)
+        json_codes(json, row->cell);
     json_close(json, '}');
 }
 

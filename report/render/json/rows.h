@@ -7,6 +7,7 @@
 typedef struct {
     const Basis *basis;
     JsonColumns figures, window_figures, percentiles;
+    bool has_no_codes; /* a trend does not keep them */
 } JsonRows;
 
 void json_rows_prepare(JsonRows *form, const ReportSettings *settings);

@@ -1,5 +1,4 @@
-/* The statistics.json of JMeter's dashboard, with its definitions whether or not --jmeter is given.
- */
+/* The statistics.json of JMeter's dashboard, with its definitions even without --jmeter. */
 #include <float.h>
 
 #include "report/render/json/writer.h"

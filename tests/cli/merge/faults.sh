@@ -99,8 +99,7 @@ in_little_memory() {
     if is_sanitized; then
         "$@"
     else
-        taskset -c "$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)" \
-            bash -c 'ulimit -v 60000 && exec "$@"' - "$@"
+        on_one_core bash -c 'ulimit -v 60000 && exec "$@"' - "$@"
     fi
 }
 

@@ -41,14 +41,19 @@ test_csv_disarms_formulas_that_a_semicolon_would_set_free() {
 }
 
 test_reports_are_the_same_on_any_number_of_cores() {
-    local core
-    core=$(taskset -cp $$ | sed 's/.*: \([0-9]*\).*/\1/')
     generate-jtl -n 20000 -l 30 -d 10m | summarise a.tsh -i 1s
     for format in ascii csv json; do
         ts-report a.tsh --intervals --exclude cart --format "$format" >all-cores
-        taskset -c "$core" ts-report a.tsh --intervals --exclude cart --format "$format" | cmp - all-cores
+        on_one_core ts-report a.tsh --intervals --exclude cart --format "$format" | cmp - all-cores
     done
     jq -e '([.intervals[].all.requests] | add) == .all.requests' all-cores
+}
+
+test_csv_without_a_dated_window_still_has_its_titles() {
+    rows 0 5 | summarise dated.tsh
+    rows 0 5 undated=1 | summarise undated.tsh
+    assert_exit 0 ts-report --intervals --format csv dated.tsh
+    assert_equal "$(head -n 1 stdout)" "$(ts-report --intervals --format csv undated.tsh)"
 }
 
 test_csv_has_a_row_for_each_label_or_window() {
@@ -130,6 +135,7 @@ test_a_trend_shows_runs_in_time_order() {
         "$(figures '[.runs[] | [.name, [.labels[].label], .all.max]]' --trend runs/*/merged.tsh)"
     assert_equal 'label,run,mean old,first,100.0 page,first,100.0 page,early,200.0 ALL,first,100.0 ALL,early,200.0' \
         "$(ts-report --trend runs/*/merged.tsh --format csv | cut -d , -f 1,2,6 | xargs)"
+    assert_equal false "$(figures '.runs[0].all | has("http_code_distribution")' --trend runs/*/merged.tsh)"
     assert_exit 0 ts-report --trend runs/*/merged.tsh --top 1
     assert_contains stdout '| page  | early |'
     assert_lacks stdout '| old'
