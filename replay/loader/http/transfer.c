@@ -168,15 +168,23 @@ static bool deserves_restart(const Transfer *transfer, CURLcode code)
            (transfer->attempts > 1 || !long_info(transfer, CURLINFO_NUM_CONNECTS));
 }
 
+/* On a new connection, and within what is left of --timeout, which libcurl would begin anew. */
+static void restart(Transfer *transfer)
+{
+    const long spent_ms = (long)(elapsed_us(transfer->job) / US_PER_MS);
+    transfer->was_restarted = true;
+    SET_OPTION(transfer->handle, FRESH_CONNECT, 1L);
+    SET_OPTION(transfer->handle, TIMEOUT_MS, MAX(transfer->client->timeout_ms - spent_ms, 1L));
+    driver_start(transfer->client->driver, transfer->handle, transfer->job->slot);
+}
+
 void transfer_end(void *owner, CURLcode code)
 {
     Transfer *transfer = owner;
     Job *job = transfer->job;
     Result *result = &job->result;
     if (deserves_restart(transfer, code)) {
-        transfer->was_restarted = true;
-        SET_OPTION(transfer->handle, FRESH_CONNECT, 1L);
-        driver_start(transfer->client->driver, transfer->handle, job->slot);
+        restart(transfer);
         return;
     }
     result->status = (uint16_t)long_info(transfer, CURLINFO_RESPONSE_CODE);
@@ -194,7 +202,8 @@ void transfer_end(void *owner, CURLcode code)
         http_judge_breakdown(job, code, long_info(transfer, CURLINFO_OS_ERRNO), transfer->detail);
     transfer->job = NULL;
     job_finish(job);
-    /* Older releases count retries over a handle's whole life, and fail the sixth. */
+    /* Older releases count retries over a handle's whole life, and fail the sixth. This also undoes
+     * the options of a restart. */
     if (transfer->attempts > 1 || transfer->was_restarted)
         set_up(transfer);
 }

@@ -107,6 +107,17 @@ test_a_dribbling_server_meets_the_timeout() {
     assert_equal timeout "$(column_of results.csv responseCode)"
 }
 
+test_a_read_that_is_sent_again_keeps_its_timeout() {
+    local port
+    exec 3< <(exec "$ROOT/tests/support/resetting_server.py" 0.7)
+    SERVER=$!
+    trap 'kill "$SERVER" 2>/dev/null || true' EXIT
+    read -r port <&3
+    trace_of /a /b >trace.csv
+    in_order trace.csv --target "http://127.0.0.1:$port" --timeout 1s
+    assert_equal '200 timeout' "$(column_of results.csv responseCode)"
+}
+
 test_closing_stdout_ends_a_run_whose_requests_hang() {
     site_start
     trace_of /slow /{1..9} >trace.csv
