@@ -85,8 +85,7 @@ static void take_block(Supply *supply)
     supply->has_ended = status == HANDOFF_CLOSED;
 }
 
-/* False if the run is to stop instead. A signal may come just before the wait, which so is short.
- */
+/* False if the run is to stop instead. The wait is short, as a signal may come just before it. */
 static bool await_reader(const Supply *supply)
 {
     poll(&(struct pollfd){.fd = supply->reader->bell, .events = POLLIN}, 1, SIGNAL_PATIENCE_MS);

@@ -33,7 +33,7 @@ typedef enum {
 } TraceStep;
 
 #define TRACE_HEAD_SIZE (64 * KIB)
-/* The longest that a format waits for a pipe without a TRACE_PAUSE. */
+/* The longest that a format which can be followed waits for a pipe without a TRACE_PAUSE. */
 enum { PIPE_PATIENCE_MS = 50 };
 /* A live run waits no longer for a pipe to fill a head, or the window that sorts. */
 #define SLOW_PIPE_NS (200 * NS_PER_MS)

@@ -51,9 +51,11 @@ static inline bool order_has_room_for_batch(const Order *order)
 }
 
 void order_add(Order *order, const TraceEntry *entry);
-/* Comes between adding and any of the three below, for which the window must not be empty. */
+/* Must come between adding and order_first_ns or order_first, which need a window that is not
+ * empty. */
 void order_settle(Order *order);
 
+/* Only for the inline functions below. */
 void order_spread_second(Order *order);
 void order_release_chunk(Order *order, Chunk *chunk);
 

@@ -5,10 +5,10 @@
 #define USUAL_WINDOW (16 * MIB)
 #define SMALL_WINDOW (256 * KIB)
 
-/* A slow pipe's requests leave this long before their time. The first waits longer than that by
- * over a second, which is then left for a live log to finish each second and to bring its laggards.
- */
+/* A slow pipe's requests leave the window this long before they are due. */
 #define SLOW_PIPE_LEAD_NS (300 * NS_PER_MS)
+/* How long its first request waits. Less the lead, this is the time that a live log has to finish
+ * each second and to bring the lines that it writes late. */
 #define SLOW_PIPE_START_NS (1500 * NS_PER_MS)
 #define SLOW_PIPE_BLOCK_SIZE MIB
 

@@ -114,8 +114,7 @@ static Fate choose_fate(Screen *screen, const TraceEntry *entry)
     return guards_writes && request_is_write(&entry->request) ? SKIP_WRITE : KEPT;
 }
 
-/* Every line of a log has the same names, so each is known by its position once it has been seen.
- */
+/* Every line of a log has the same names, so each is known by its position after the first. */
 static HeaderRule header_rule(Screen *screen, Text name, size_t position)
 {
     Verdicts *known = &screen->header_names;

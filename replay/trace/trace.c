@@ -140,8 +140,7 @@ static void warn_of_gap(Trace *trace, int64_t gap_ns)
     trace->notable_gap_ns = NEVER;
 }
 
-/* Moves the records from `start` on to the time of their pass. False if --duration cuts them off.
- */
+/* Moves the records from `start` on to the time of their pass. False if --duration cuts any. */
 static bool place_records(Trace *trace, Buffer *block, size_t start)
 {
     for (size_t at = start; at < block->size;) {
