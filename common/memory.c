@@ -1,6 +1,7 @@
 #include "common/memory.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,8 +9,21 @@
 
 #include "common/error.h"
 
+static pthread_mutex_t exit_lock = PTHREAD_MUTEX_INITIALIZER;
+
+void memory_hold_exit(void)
+{
+    pthread_mutex_lock(&exit_lock);
+}
+
+void memory_release_exit(void)
+{
+    pthread_mutex_unlock(&exit_lock);
+}
+
 void memory_exhausted(void)
 {
+    memory_hold_exit();
     fprintf(stderr, "%s: out of memory\n", program_invocation_short_name);
     _exit(STATUS_FAILED);
 }

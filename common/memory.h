@@ -9,6 +9,9 @@
 #define NEVER_NULL __attribute__((returns_nonnull))
 
 _Noreturn void memory_exhausted(void);
+/* Between these, another thread's exit for lack of memory waits. The caller must not allocate. */
+void memory_hold_exit(void);
+void memory_release_exit(void);
 
 /* Zeroed room for `count` items. */
 void *memory_new(size_t count, size_t item_size) NEVER_NULL;

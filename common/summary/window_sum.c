@@ -86,6 +86,8 @@ static uint32_t find_entry(WindowSum *sum, const Cell *cell, uint32_t label)
 
 static void find_entries(WindowSum *sum, const Cell *cells, size_t count, uint32_t *ids)
 {
+    if (!count)
+        return;
     Text labels[INTERN_BATCH_LIMIT];
     for (size_t i = 0; i < count; i++) {
         labels[i] = cells[i].label;

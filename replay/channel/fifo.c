@@ -44,6 +44,7 @@ static bool open_pipes(Pipe *requests, Pipe *results, Error *error)
 {
     char *folder = memory_printf("%s/ts-replay.XXXXXX", file_temporary_folder());
     bool is_open = false;
+    memory_hold_exit();
     if (mkdtemp(folder)) {
         is_open = open_pipe(folder, "requests", requests, error) &&
                   open_pipe(folder, "results", results, error);
@@ -52,6 +53,7 @@ static bool open_pipes(Pipe *requests, Pipe *results, Error *error)
         error_errno(error, "cannot make a folder in %s (set TMPDIR, or use --channel socket)",
                     file_temporary_folder());
     }
+    memory_release_exit();
     free(folder);
     return is_open;
 }

@@ -97,12 +97,19 @@ static void damage_is_judged_as_by_expat(void **state)
     buffer_free(&text);
 }
 
+static void a_split_line_end_counts_once(void **state)
+{
+    const Text text = TEXT("<testResults></testResults></testResults>\r\n\r\njunk");
+    assert_agrees(text, text.size, SIZE_MAX);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(usual_samples_are_read_quickly),
         cmocka_unit_test(pieces_cuts_and_halts_change_nothing),
         cmocka_unit_test(damage_is_judged_as_by_expat),
+        cmocka_unit_test(a_split_line_end_counts_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
