@@ -33,6 +33,8 @@ static void compare_kernels(ReduceSettings settings, Text text)
     require(is_good || *error.message);
     for (size_t set = 1; (settings.kernels = csv_kernels_at(set)); set++) {
         settings.block_size = 16 + text.size * ((text.size + set) % 4) / 4;
+        /* With so little, rows are soon pooled and windows spill. */
+        settings.memory_limit = (text.size + set) % 3 ? MIB : KIB;
         require(reduce_text(settings, text, &quick, &error) == is_good);
         require(text_equal(buffer_text(&plain), buffer_text(&quick)));
     }
