@@ -157,7 +157,8 @@ static JtlXmlStatus judge_stop(const JtlXml *xml, Error *error)
     }
     if (xml->samples.is_halted)
         return JTL_XML_HALTED;
-    if (is_mere_end(code))
+    /* An end tag too many closes our root, and nothing may begin after that. */
+    if (is_mere_end(code) && xml->samples.open_roots)
         return xml->samples.depth || code != XML_ERROR_NO_ELEMENTS ? JTL_XML_CUT_OFF
                                                                    : JTL_XML_ENDED;
     error_format(error, STATUS_FAILED,

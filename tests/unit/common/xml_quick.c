@@ -97,10 +97,12 @@ static void damage_is_judged_as_by_expat(void **state)
     buffer_free(&text);
 }
 
-static void a_split_line_end_counts_once(void **state)
+static void what_follows_the_last_root_is_judged_alike(void **state)
 {
-    const Text text = TEXT("<testResults></testResults></testResults>\r\n\r\njunk");
-    assert_agrees(text, text.size, SIZE_MAX);
+    const Text texts[] = {TEXT("<testResults></testResults></testResults>\r\n\r\njunk"),
+                          TEXT("<testResults></testResults></testResults> junk\xc9")};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        assert_agrees(texts[i], texts[i].size, SIZE_MAX);
 }
 
 int main(void)
@@ -109,7 +111,7 @@ int main(void)
         cmocka_unit_test(usual_samples_are_read_quickly),
         cmocka_unit_test(pieces_cuts_and_halts_change_nothing),
         cmocka_unit_test(damage_is_judged_as_by_expat),
-        cmocka_unit_test(a_split_line_end_counts_once),
+        cmocka_unit_test(what_follows_the_last_root_is_judged_alike),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
