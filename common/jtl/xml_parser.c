@@ -210,7 +210,10 @@ bool jtl_xml_is_between_samples(const JtlXml *xml)
 
 uint64_t jtl_xml_line(const JtlXml *xml)
 {
-    return XML_GetCurrentLineNumber(xml->samples.parser) + xml->quick_lines;
+    /* Past an end tag too many, that tag is what is wrong. */
+    const XmlSamples *samples = &xml->samples;
+    return xml->quick_lines + (samples->last_root_line ? samples->last_root_line
+                                                       : XML_GetCurrentLineNumber(samples->parser));
 }
 
 const char *jtl_xml_damage(const JtlXml *xml)

@@ -31,8 +31,7 @@ static void disarm_declarations(char *data, size_t ready, size_t size)
     }
 }
 
-/* Holds back a reference, a declaration or a line end that may go on in the next bytes. Outside the
- * root, expat would count both halves of a CRLF as lines. */
+/* Holds back a reference or a declaration that may go on in the next bytes. */
 static size_t ready_size(Text text)
 {
     for (size_t at = text.size - MIN(text.size, LONGEST_REFERENCE); at < text.size; at++) {
@@ -41,7 +40,7 @@ static size_t ready_size(Text text)
             text_starts_with(TEXT("<?xml"), rest))
             return at;
     }
-    return text.size - (text.size && text.data[text.size - 1] == '\r');
+    return text.size;
 }
 
 size_t xml_repair(Buffer *text, bool is_last)

@@ -266,6 +266,8 @@ static void on_end(void *context, const char *name)
 {
     XmlSamples *samples = context;
     xml_samples_end(samples);
+    if (!samples->open_roots)
+        samples->last_root_line = XML_GetCurrentLineNumber(samples->parser);
     if (samples->is_halted)
         XML_StopParser(samples->parser, XML_FALSE);
 }

@@ -39,6 +39,7 @@ typedef struct {
 
     ElementKind open[XML_DEPTH_LIMIT];
     size_t depth, open_roots;
+    uint64_t last_root_line; /* by expat's count, where the outermost one ended */
     OpenSample samples[XML_DEPTH_LIMIT];
     size_t sample_depth;
     JtlColumn field; /* whose text is being gathered */

@@ -100,7 +100,8 @@ static void damage_is_judged_as_by_expat(void **state)
 static void what_follows_the_last_root_is_judged_alike(void **state)
 {
     const Text texts[] = {TEXT("<testResults></testResults></testResults>\r\n\r\njunk"),
-                          TEXT("<testResults></testResults></testResults> junk\xc9")};
+                          TEXT("<testResults></testResults></testResults> junk\xc9"),
+                          TEXT("<testResults></testResults></testResults>\"\n\n\"x")};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         assert_agrees(texts[i], texts[i].size, SIZE_MAX);
 }
