@@ -179,6 +179,8 @@ with_open_files() {
 }
 
 test_few_open_files() {
+    # The check for leaks needs descriptors of its own.
+    export ASAN_OPTIONS=detect_leaks=0
     prepare
     sweep 'open files|Error 24' with_open_files 3 "${FEW_FILES[@]}" 1000
 }
