@@ -1,5 +1,5 @@
 /* The kernels for x86-64 with AVX-512 (Ice Lake, Zen 4 and later). Only marking uses the wide
- * registers: the other kernels wait on loads, not on arithmetic. */
+ * registers: the other kernels wait on loads and are no faster with them. */
 #ifdef __x86_64__
 #include "common/csv/simd/x86.h"
 
@@ -17,19 +17,24 @@ KERNEL_PART uint64_t prefix_xor(uint64_t bits)
     return prefix_xor_by_clmul(bits);
 }
 
+KERNEL_PART void put_widened(uint16_t *out, __m256i places, size_t offset)
+{
+    _mm512_storeu_si512(
+        out, _mm512_add_epi16(_mm512_cvtepu8_epi16(places), _mm512_set1_epi16((short)offset)));
+}
+
+/* Packs the places as bytes, since one instruction then covers the whole chunk. */
 KERNEL_PART uint16_t *put_starts(uint16_t *out, uint64_t separators, size_t offset)
 {
-    static const uint16_t after[32] = {1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11,
-                                       12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22,
-                                       23, 24, 25, 26, 27, 28, 29, 30, 31, 32};
-    for (unsigned half = 0; half < 64; half += 32) {
-        const uint32_t bits = (uint32_t)(separators >> half);
-        const __m512i starts =
-            _mm512_add_epi16(_mm512_loadu_si512(after), _mm512_set1_epi16((short)(offset + half)));
-        _mm512_storeu_si512(out, _mm512_maskz_compress_epi16(bits, starts));
-        out += __builtin_popcount(bits);
-    }
-    return out;
+    typedef uint64_t EightWords __attribute__((vector_size(CHUNK_SIZE)));
+    const EightWords one_to_64 =
+        UINT64_C(0x0807060504030201) + EVERY_BYTE(8) * (EightWords){0, 1, 2, 3, 4, 5, 6, 7};
+    const __m512i places = _mm512_maskz_compress_epi8(separators, (__m512i)one_to_64);
+    const int count = __builtin_popcountll(separators);
+    put_widened(out, _mm512_castsi512_si256(places), offset);
+    if (UNLIKELY(count > 32))
+        put_widened(out + 32, _mm512_extracti64x4_epi64(places, 1), offset);
+    return out + count;
 }
 
 static bool is_supported(void)
