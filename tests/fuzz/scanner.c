@@ -94,6 +94,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const CsvRun portable = csv_scan(csv_kernels_at(0), shape, 0, text, starts);
     const CsvKernels *kernels;
     for (size_t set = 0; (kernels = csv_kernels_at(set)); set++) {
+        /* Or a kernel that wrote too little would pass on the offsets of the one before. */
+        memset(starts, 0, CSV_SCAN_ROOM(text.size) * sizeof *starts);
         const CsvRun run = csv_scan(kernels, shape, 0, text, starts);
         const CsvRows rows = {text.data, starts, columns, MIN(run.rows, CSV_KEY_ROW_LIMIT)};
         require(run.rows == portable.rows);

@@ -84,10 +84,33 @@ static void test_runs_are_what_the_careful_rules_find(void **state)
         if (is_clean && text.size == table.size)
             assert_int_equal(portable.size, text.size);
         for (size_t set = 0; csv_kernels_at(set); set++) {
+            /* Or a kernel that wrote too little would pass on the offsets of the one before. */
+            memset(starts, 0, sizeof starts);
             const CsvRun run = csv_scan(csv_kernels_at(set), shape, 0, text, starts);
             assert_int_equal(run.rows, portable.rows);
             assert_careful_rules_agree(shape, text, run);
         }
+    }
+    buffer_free(&table);
+}
+
+/* Rows of empty fields and one of each size put any number of separators into a chunk. */
+static void test_crowded_chunks(void **state)
+{
+    const CsvShape shape = {{',', '\n'}, 70, 70};
+    Buffer table = {0};
+    for (int digits = 1; digits <= 130; digits++) {
+        buffer_printf(&table, "%0*d", digits, 7);
+        for (size_t column = 1; column < shape.columns; column++)
+            buffer_append(&table, TEXT(","));
+        buffer_append(&table, TEXT("\n"));
+    }
+    const Text text = padded(buffer_text(&table));
+    for (size_t set = 0; csv_kernels_at(set); set++) {
+        memset(starts, 0, sizeof starts);
+        const CsvRun run = csv_scan(csv_kernels_at(set), shape, 0, text, starts);
+        assert_int_equal(run.size, text.size);
+        assert_careful_rules_agree(shape, text, run);
     }
     buffer_free(&table);
 }
@@ -244,6 +267,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_runs_are_what_the_careful_rules_find),
+        cmocka_unit_test(test_crowded_chunks),
         cmocka_unit_test(test_numbers_are_right_or_left_alone),
         cmocka_unit_test(test_stamps_are_right_or_left_alone),
         cmocka_unit_test(test_keys_ignore_only_the_thread_number),
