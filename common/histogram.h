@@ -36,12 +36,17 @@ static inline uint64_t exact_ms(uint64_t value_us)
 
 typedef struct BinCounter BinCounter;
 
+/* The least and the most mean nothing while `count` is 0. */
+typedef struct {
+    uint64_t count, sum_ms, min_ms, max_ms;
+} CountedMs;
+
 BinCounter *bin_counter_new(void);
 void bin_counter_free(BinCounter *counter);
 /* Rounds and counts each value once. Not for a counter that holds packed histograms too. */
 void bin_counter_add_values(BinCounter *counter, const uint64_t *values_us, size_t count);
-/* Likewise, from counts of 0 ms, 1 ms and so on. `size` is a multiple of 64, from 64 to 65,536. */
-void bin_counter_add_counts(BinCounter *counter, const uint32_t *counts_by_ms, size_t size);
+/* Likewise, from counts of 0 ms, 1 ms and so on. `size` is a multiple of 64, up to 65,536. */
+CountedMs bin_counter_add_counts(BinCounter *counter, const uint32_t *counts_by_ms, size_t size);
 /* `packed` must be valid. */
 void bin_counter_add_packed(BinCounter *counter, Text packed);
 /* Returns what was counted and empties the counter. Valid until it is next drained, also by a

@@ -1,4 +1,6 @@
 /* The command line of ts-reduce. */
+#include <unistd.h>
+
 #include "common/parallel.h"
 #include "reduce/settings.h"
 
@@ -92,6 +94,13 @@ const Command reduce_command = {
                 "  ts-reduce --map time=start,elapsed=took:s,label=url other.csv | ts-report\n",
 };
 
+/* With larger blocks the threads wait less for their turns, but a block must stay in the core's
+ * cache beside the tallies. */
+static size_t best_block_size(void)
+{
+    return sysconf(_SC_LEVEL2_CACHE_SIZE) >= (long)MIB ? 256 * KIB : 128 * KIB;
+}
+
 ReduceSettings reduce_settings_default(void)
 {
     return (ReduceSettings){
@@ -99,7 +108,7 @@ ReduceSettings reduce_settings_default(void)
         .threads = (uint32_t)parallel_core_count(),
         .memory_limit = 1024 * MIB,
         .skip_limit = {.rows = 10, .parts_per_million = PPM_PER_PERCENT},
-        .block_size = 128 * KIB,
+        .block_size = best_block_size(),
     };
 }
 

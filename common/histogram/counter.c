@@ -186,19 +186,42 @@ void bin_counter_add_values(BinCounter *counter, const uint64_t *values_us, size
     counter->whole.highest = MAX(counter->whole.highest, all_bits);
 }
 
-void bin_counter_add_counts(BinCounter *counter, const uint32_t *counts_by_ms, size_t size)
+/* A bit for each of WORD_BITS counts that is not 0. */
+static ALWAYS_INLINE uint64_t find_used(const uint32_t *counts)
 {
-    Dense *whole = &counter->whole;
-    for (size_t word = 0; word < size / WORD_BITS; word++) {
-        const uint32_t *from = counts_by_ms + word * WORD_BITS;
-        uint64_t *to = whole->counts + word * WORD_BITS, used = 0;
-        for (unsigned bit = 0; bit < WORD_BITS; bit++) {
-            to[bit] += from[bit];
-            used |= (uint64_t)(from[bit] > 0) << bit;
-        }
-        whole->used[word] |= used;
+    typedef uint32_t Four __attribute__((vector_size(16)));
+    Four halves[2] = {{0}};
+#pragma GCC unroll 16
+    for (unsigned bit = 0; bit < WORD_BITS; bit += 4) {
+        Four four;
+        memcpy(&four, counts + bit, sizeof four);
+        halves[bit / 32] |= ~(Four)(four == 0) & (Four){1, 2, 4, 8} << bit % 32;
     }
-    whole->highest = MAX(whole->highest, size - 1);
+    const Four low = halves[0], high = halves[1];
+    return (low[0] | low[1] | low[2] | low[3]) | (uint64_t)(high[0] | high[1] | high[2] | high[3])
+                                                     << 32;
+}
+
+CountedMs bin_counter_add_counts(BinCounter *counter, const uint32_t *counts_by_ms, size_t size)
+{
+    uint64_t *counts = counter->whole.counts;
+    CountedMs added = {.min_ms = UINT64_MAX};
+    for (size_t first = 0; first < size; first += WORD_BITS) {
+        const uint64_t used = find_used(counts_by_ms + first);
+        if (!used)
+            continue;
+        counter->whole.used[first / WORD_BITS] |= used;
+        added.min_ms = MIN(added.min_ms, first + (size_t)__builtin_ctzll(used));
+        for (uint64_t bits = used; bits; bits &= bits - 1) {
+            const size_t ms = first + (size_t)__builtin_ctzll(bits);
+            counts[ms] += counts_by_ms[ms];
+            added.count += counts_by_ms[ms];
+            added.sum_ms += ms * counts_by_ms[ms];
+            added.max_ms = ms;
+        }
+    }
+    counter->whole.highest = MAX(counter->whole.highest, added.max_ms);
+    return added;
 }
 
 void bin_counter_add_packed(BinCounter *counter, Text packed)

@@ -153,21 +153,11 @@ Tally *tally_find(TallyTable *table, Series *series, int64_t window_start_us)
 
 static Times add_counts(const Tally *tally, BinCounter *counter)
 {
-    size_t end = tally->counted_ms, first = 0;
-    while (end && !tally->counts[end - 1])
-        end--;
-    if (!end)
-        return (Times){.min_us = UINT64_MAX};
-    while (!tally->counts[first])
-        first++;
-    Times times = {.min_us = first * US_PER_MS, .max_us = (end - 1) * US_PER_MS};
-    for (size_t ms = first; ms < end; ms++) {
-        times.count += tally->counts[ms];
-        times.sum_us += ms * tally->counts[ms];
-    }
-    times.sum_us *= US_PER_MS;
-    bin_counter_add_counts(counter, tally->counts, (end + 63) / 64 * 64);
-    return times;
+    const CountedMs added = bin_counter_add_counts(counter, tally->counts, tally->counted_ms);
+    return (Times){.count = added.count,
+                   .sum_us = added.sum_ms * US_PER_MS,
+                   .min_us = added.count ? added.min_ms * US_PER_MS : UINT64_MAX,
+                   .max_us = added.max_ms * US_PER_MS};
 }
 
 Times tally_times(const Tally *tally, BinCounter *counter)

@@ -34,7 +34,8 @@ tenfold '1 s windows' '--duration 144m' '--duration 1d' -i 1s
 tenfold Microseconds '--microseconds --duration 6m' --microseconds
 
 duels 'Two threads'
-on_two_cores 'A plain file' "$(generated large.jtl --rows 5000000)"
+on_two_cores 'A plain file of 5 million rows' "$(generated large.jtl --rows 5000000)"
+on_two_cores 'One of 10 million' "$(generated main.jtl)"
 gzipped=()
 for seed in {1..8}; do
     gzipped+=("$(cached "$seed.gz" gzip -c "$(generated "$seed.jtl" --rows 500000 --seed "$seed")")")
