@@ -44,10 +44,11 @@ static void note_read(Feed *feed, Text bytes)
     if (unpadded)
         feed->padding_start = feed->position + unpadded;
     feed->position += bytes.size;
-    const size_t added = MIN(bytes.size, sizeof feed->tail), kept = sizeof feed->tail - added;
-    memmove(feed->tail, feed->tail + added, kept);
-    if (added)
-        memcpy(feed->tail + kept, bytes.data + bytes.size - added, added);
+    /* Dropped seldom, since a pipe may bring a few bytes at a time. */
+    if (feed->tail.size > 4 * feed->tail_size)
+        buffer_drop(&feed->tail, feed->tail.size - feed->tail_size);
+    const size_t added = MIN(bytes.size, feed->tail_size);
+    buffer_append(&feed->tail, text_after(bytes, bytes.size - added));
 }
 
 static la_ssize_t read_block(struct archive *archive, void *data, const void **block)
@@ -108,12 +109,16 @@ bool input_feed_ends_at(Feed *feed, uint64_t position)
 bool input_feed_go_to_end(Feed *feed, Error *error)
 {
     const void *block;
-    if (feed->is_located)
-        feed->position = located_size(feed) - MIN(located_size(feed), sizeof feed->tail);
+    if (feed->is_located) {
+        feed->position = located_size(feed) - MIN(located_size(feed), feed->tail_size);
+        feed->tail.size = 0;
+    }
     while (read_block(NULL, feed, &block) > 0)
         continue;
     if (feed->has_failed)
         *error = feed->failure;
+    if (feed->tail.size > feed->tail_size)
+        buffer_drop(&feed->tail, feed->tail.size - feed->tail_size);
     return !feed->has_failed;
 }
 
@@ -121,4 +126,5 @@ void input_feed_close(Feed *feed)
 {
     stream_close(feed->packed);
     buffer_free(&feed->block);
+    buffer_free(&feed->tail);
 }

@@ -4,22 +4,22 @@
 
 #include "common/input/libarchive.h"
 #include "common/input/stream.h"
-#include "common/input/zip_end.h"
 
 typedef struct {
     Stream *packed;
     bool is_located;
-    InputRange range;        /* of `packed`, if it is located */
-    uint64_t position;       /* within `packed` */
-    uint64_t padding_start;  /* after the last byte read that is not zero */
-    char tail[ZIP_END_SIZE]; /* the bytes read last */
+    InputRange range;       /* of `packed`, if it is located */
+    uint64_t position;      /* within `packed` */
+    uint64_t padding_start; /* after the last byte read that is not zero */
+    size_t tail_size;       /* to keep of the bytes read last */
+    Buffer tail;
     Buffer block;
     bool has_failed; /* with `failure`, which libarchive cannot carry */
     Error failure;
 } Feed;
 
 /* Sets the callbacks of `archive` and opens it; returns libarchive's status. `feed` has only
- * `packed` set, and must stay in place. */
+ * `packed` and `tail_size` set, and must stay in place. */
 int input_feed_open(Feed *feed, const Libarchive *library, struct archive *archive);
 /* Whether nothing but zeros, with which tar pads its output, follows that position. It reads on,
  * so it is for when libarchive has finished. */

@@ -4,6 +4,7 @@
 
 #include "common/input/feed.h"
 #include "common/input/skip.h"
+#include "common/input/zip_end.h"
 #include "common/input/zip_member.h"
 #include "common/unicode.h"
 
@@ -146,6 +147,7 @@ bool unpacker_open(Unpacker **opened, Stream *packed, Packing packing, Error *er
     Unpacker *unpacker = *opened = NEW(Unpacker);
     unpacker->packing = packing;
     unpacker->feed.packed = packed;
+    unpacker->feed.tail_size = unpacker->packing == PACKING_ZIP ? ZIP_TAIL_SIZE : 0;
     if (!libarchive_load(&unpacker->library, error))
         return error_prefix(error, "%s: ", packed->name);
     unpacker->archive = unpacker->library->read_new();
@@ -179,7 +181,8 @@ static bool check_end(Unpacker *unpacker, Error *error)
     /* The checksums of the layers below are at their end. */
     if (!input_feed_go_to_end(feed, error))
         return false;
-    return unpacker->packing != PACKING_ZIP || !zip_end_is_misplaced(feed->tail, feed->position) ||
+    return unpacker->packing != PACKING_ZIP ||
+           !zip_end_is_misplaced(buffer_text(&feed->tail), feed->position) ||
            stream_damaged(feed->packed, "it seems to be several zips joined; name them one by one",
                           error);
 }

@@ -2,9 +2,10 @@
  * `cat`, of which libarchive reads only one. */
 #pragma once
 
-#include "common/base.h"
+#include "common/text.h"
 
-enum { ZIP_END_SIZE = 42 };
+/* Room for the records, the longest comment, and the padding of a zip that tar has written. */
+#define ZIP_TAIL_SIZE (80 * KIB)
 
-/* From the last bytes of `size` in all. False if they are no such records, as after a comment. */
-bool zip_end_is_misplaced(const char end[ZIP_END_SIZE], uint64_t size);
+/* From the last bytes of `size` in all. False if they end in no such records. */
+bool zip_end_is_misplaced(Text tail, uint64_t size);

@@ -132,13 +132,17 @@ test_concatenated_tars_lose_nothing() {
 }
 
 test_concatenated_zips_are_refused() {
-    local width
+    local zip
     make_texts
-    for width in -fz- -fz; do
-        zip -q $width a$width.zip a.txt
-        zip -q $width b$width.zip b.txt
-        assert_unpacks b.txt b$width.zip
-        cat a$width.zip b$width.zip >joined
+    zip -q a.zip a.txt
+    zip -q -fz- narrow.zip b.txt
+    zip -q -fz wide.zip b.txt
+    echo 'git archive puts a commit here' | zip -qz comment.zip b.txt
+    seq 9000 | zip -qz -fz long-comment.zip b.txt
+    cat narrow.zip <(head -c 9000 /dev/zero) >padded.zip
+    for zip in {narrow,wide,comment,long-comment,padded}.zip; do
+        assert_unpacks b.txt $zip
+        cat a.zip $zip >joined
         assert_exit 1 unpack joined
         assert_contains stderr 'several zips joined'
         assert_exit 1 unpack < <(cat joined)
