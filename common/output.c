@@ -47,8 +47,9 @@ static int open_path(Output *output, const char *path)
         return open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
     if (exists && access(path, W_OK) != 0)
         return -1;
-    /* A symbolic link stays one. */
-    output->target = exists ? realpath(path, NULL) : memory_copy_string(path);
+    /* A symbolic link stays one, so one that leads nowhere fails here. */
+    output->target =
+        lstat(path, &(struct stat){0}) == 0 ? realpath(path, NULL) : memory_copy_string(path);
     const int fd = output->target ? open_beside(output) : -1;
     if (fd >= 0 && exists)
         fchmod(fd, old.st_mode & 0777);
@@ -70,6 +71,10 @@ bool output_open(Output *output, const char *path, Error *error)
     const bool is_stdout = !path || strcmp(path, "-") == 0;
     *output = (Output){.name = is_stdout ? "standard output" : path, .is_stdout = is_stdout};
     output->fd = is_stdout ? STDOUT_FILENO : open_path(output, path);
+    struct stat link;
+    if (output->fd < 0 && errno == ENOENT && lstat(path, &link) == 0 && S_ISLNK(link.st_mode))
+        return error_set(error, "cannot write %s: it is a link to a file that does not exist",
+                         path);
     const int flags = output->fd < 0 ? -1 : fcntl(output->fd, F_GETFL);
     if (flags < 0)
         return error_errno(error, "cannot write %s", output->name);

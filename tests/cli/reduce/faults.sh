@@ -48,6 +48,16 @@ test_the_old_output_survives_a_failure() {
     assert_exit 2 ts-reduce big.jtl -o big.jtl
 }
 
+test_an_output_that_is_a_link_stays_one() {
+    ln -s run.tsh latest.tsh
+    assert_exit 1 ts-reduce "$SHOP" -o latest.tsh
+    assert_contains stderr 'link to a file that does not exist'
+    echo old >run.tsh
+    ts-reduce "$SHOP" -o latest.tsh
+    assert_equal run.tsh "$(readlink latest.tsh)"
+    ts-reduce "$SHOP" | cmp - run.tsh
+}
+
 test_a_full_disk() {
     assert_exit 1 ts-reduce "$SHOP" -o /dev/full
     assert_contains stderr 'No space left'
