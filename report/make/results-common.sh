@@ -36,7 +36,7 @@ stamps() {
 # claim NAME: notes that the file or folder is ours to replace and to remove.
 claim() {
     [[ ! -e .tspipe/made/$1 ]] || return 0
-    [[ ! -e $1 ]] || fail "${TSPIPE_RUN:+$TSPIPE_RUN/}$1 is in the way, and was not made here; move or remove it"
+    [[ ! -e $1 && ! -L $1 ]] || fail "${TSPIPE_RUN:+$TSPIPE_RUN/}$1 is in the way, and was not made here; move or remove it"
     touch ".tspipe/made/$1"
 }
 

@@ -263,6 +263,15 @@ test_clean_removes_only_what_was_made() {
     assert_equal mine "$(<run/report.html)"
 }
 
+test_a_link_that_leads_nowhere_is_the_users_too() {
+    cp "$TESTDATA/shop.jtl" .
+    ln -s site/latest.html report.html
+    assert_exit 2 make -f "$BUILD/share/tspipe/results.mk"
+    assert_contains stderr 'report.html is in the way'
+    assert_exit 0 make -f "$BUILD/share/tspipe/results.mk" clean
+    assert_equal site/latest.html "$(readlink report.html)"
+}
+
 test_a_directory_without_results_is_an_error() {
     assert_exit 2 make -f "$BUILD/share/tspipe/results.mk"
     assert_contains stderr 'no result files'
