@@ -6,18 +6,14 @@
 enum { RECORD_SIZE = 22, INDEX_SIZE_AND_START = 12, COMMENT_SIZE = 20 };
 enum { LOCATOR_SIZE = 20, WIDE_RECORD_START = 8, WIDE_RECORD_SIZE = 56 };
 
-/* The last record that only its comment and zeros follow, or null. */
+/* The last record whose comment fits, or null. Like libarchive, it lets anything follow. */
 static const char *find_record(Text tail)
 {
-    size_t unpadded = tail.size;
-    while (unpadded && !tail.data[unpadded - 1])
-        unpadded--;
     for (size_t end = tail.size; end >= LOCATOR_SIZE + RECORD_SIZE; end--) {
         const char *record = tail.data + end - RECORD_SIZE;
         uint16_t comment_size;
         memcpy(&comment_size, record + COMMENT_SIZE, sizeof comment_size);
-        if (memcmp(record, "PK\5\6", 4) == 0 && end + comment_size >= unpadded &&
-            end + comment_size <= tail.size)
+        if (memcmp(record, "PK\5\6", 4) == 0 && end + comment_size <= tail.size)
             return record;
     }
     return NULL;

@@ -7,5 +7,5 @@
 /* Room for the records, the longest comment, and the padding of a zip that tar has written. */
 #define ZIP_TAIL_SIZE (80 * KIB)
 
-/* From the last bytes of `size` in all. False if they end in no such records. */
+/* From the last bytes of `size` in all. False if they hold no such records. */
 bool zip_end_is_misplaced(Text tail, uint64_t size);

@@ -140,7 +140,8 @@ test_concatenated_zips_are_refused() {
     echo 'git archive puts a commit here' | zip -qz comment.zip b.txt
     seq 9000 | zip -qz -fz long-comment.zip b.txt
     cat narrow.zip <(head -c 9000 /dev/zero) >padded.zip
-    for zip in {narrow,wide,comment,long-comment,padded}.zip; do
+    cat narrow.zip <(echo) >line-end.zip
+    for zip in {narrow,wide,comment,long-comment,padded,line-end}.zip; do
         assert_unpacks b.txt $zip
         cat a.zip $zip >joined
         assert_exit 1 unpack joined
