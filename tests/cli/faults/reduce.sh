@@ -14,12 +14,13 @@ CHANGING_JOB='ts-reduce -o result'
 CHANGE_CAUSE=shrank
 
 make_inputs() {
-    # The bad row draws a warning.
-    { generate-jtl -n 3000 -l 20 -d 2m && echo not,a,row; } >piped
+    # A file gets a second thread from two blocks on, and a block may have 256 KB. The bad row
+    # draws a warning.
+    { generate-jtl -n 6000 -l 20 -d 2m && echo not,a,row; } >piped
     gzip -1 <piped >a.jtl.gz
     zstd -q <piped >a.jtl.zst
     tar -cf a.tar piped
-    generate-jtl -n 1500 -s 2 --xml >b.xml
+    generate-jtl -n 3000 -s 2 --xml >b.xml
     printf '%s\n' timeStamp,elapsed,label '2024-01-01 10:00:00,5,'{é,kept} >small.jtl
 }
 
