@@ -33,6 +33,13 @@ test_tables_sort_filter_and_lead_to_details() {
     browse tables
 }
 
+test_a_baseline_is_not_taken_for_what_it_is_not() {
+    { rows 0 30 threads=5 && rows 30 60 threads=20 && rows 0 60 label=old threads=0; } | summarise old.tsh -i 10s
+    { rows 0 40 threads=5 && rows 40 80 threads=10 && rows 80 120 threads=20; } | summarise new.tsh -i 10s
+    ts-report new.tsh --baseline old.tsh -o report.html
+    browse baseline
+}
+
 test_hostile_text_stays_text() {
     local text="</script></template></svg>'\"><img src=x onerror=alert(1)><!--&amp;"
     local folder="javascript:a'\"<b>#?%20"

@@ -14,19 +14,18 @@ function axisOf(node)
 {
     const id = node.dataset.axis;
     if (!axes.has(id)) {
-        const {places, names} = document.getElementById(`axis-${id}`).dataset;
-        axes.set(id, {places: places.split(' ').map(Number), names: names.split('\n')});
+        const {reach, places, names} = document.getElementById(`axis-${id}`).dataset;
+        axes.set(id, {
+            reach: Number(reach),
+            places: places.split(' ').map(Number),
+            names: names.split('\n'),
+        });
     }
     return axes.get(id);
 }
 
-// The stop nearest to a place, or -1 if the axis ends well before it, as a baseline's may.
-function nearestStop({places}, place, mayEnd)
+function nearestStop({places}, place)
 {
-    const last = places.length - 1;
-    const reach = last ? places[last] - places[last - 1] : places[0];
-    if (mayEnd && place > places[last] + reach)
-        return -1;
     const distances = places.map(at => Math.abs(at - place));
     return distances.indexOf(Math.min(...distances));
 }
@@ -43,8 +42,11 @@ function seriesAt(plot, height)
 function describe(series, place)
 {
     const {name, unit, values} = series.dataset;
-    const value = values.split(' ')[nearestStop(axisOf(series), place, true)];
-    if (!value)
+    const axis = axisOf(series);
+    const stop = nearestStop(axis, place);
+    const value = values.split(' ')[stop];
+    // A baseline has stops of its own, and may have none here.
+    if (!value || Math.abs(axis.places[stop] - place) > axis.reach)
         return [];
     const swatch = element('i');
     swatch.style.background = series.getAttribute('color');
@@ -94,7 +96,7 @@ function show(event)
     const box = frame.getBoundingClientRect();
     const down = (event.clientY - box.top - plot.y.baseVal.value) / plot.height.baseVal.value;
     const axis = axisOf(plot);
-    const stop = nearestStop(axis, (event.clientX - box.left) / box.width, false);
+    const stop = nearestStop(axis, (event.clientX - box.left) / box.width);
     const place = axis.places[stop];
     const lines = seriesAt(plot, Math.max(1 - down, 0)).flatMap(series => describe(series, place));
     tip.replaceChildren(element('header', {textContent: axis.names[stop]}), ...lines);

@@ -53,9 +53,16 @@ function makeSortable(grid)
     }
 }
 
+// Without the "new" or "gone" that follows it in a comparison.
+function labelIn(node)
+{
+    const parts = [...node.childNodes].filter(part => part.className !== 'status');
+    return parts.map(part => part.textContent).join('');
+}
+
 function filterLabels(piece)
 {
-    const lacks = node => !node.textContent.toLowerCase().includes(piece.toLowerCase());
+    const lacks = node => !labelIn(node).toLowerCase().includes(piece.toLowerCase());
     for (const row of document.querySelectorAll('.labels > tbody > tr'))
         row.hidden = lacks(row.cells[0]);
     for (const entry of document.querySelectorAll('details.label'))

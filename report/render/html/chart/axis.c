@@ -49,12 +49,23 @@ void axis_add_tick(Axis *axis, double at, Text name)
     axis->ticks[axis->tick_count++] = tick;
 }
 
+/* How far from its middle a stop's values hold. One without a width gets a few pixels. */
+static double reach_of(const Axis *axis)
+{
+    double widest = 0;
+    for (size_t i = 0; i < axis->stop_count; i++)
+        widest = fmax(widest, axis->stops[i].to - axis->stops[i].from);
+    /* The places are rounded, so there is a little to spare. */
+    return widest > 0 ? widest / 2 + 0.0002 : 0.01;
+}
+
 void axis_publish(Html *html, Axis *axis)
 {
     if (axis->is_published)
         return;
     axis->is_published = true;
-    html_printf(html, "<data hidden id=axis-%u data-places='", axis->id);
+    html_printf(html, "<data hidden id=axis-%u data-reach=%.4f data-places='", axis->id,
+                reach_of(axis));
     for (size_t i = 0; i < axis->stop_count; i++)
         html_printf(html, "%s%.4f", i ? " " : "", stop_middle(&axis->stops[i]));
     html_put(html, "' data-names='");

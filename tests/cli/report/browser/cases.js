@@ -138,6 +138,27 @@ async function tables(tab)
     assertQuiet(tab, 'report.html');
 }
 
+// The baseline ends halfway, never had 10 of the 20 threads, and has a label that is gone.
+async function baseline(tab)
+{
+    const isInTip = async (title, across) => {
+        await tab.point(chart(title), across);
+        return (await tab.texts('.tip span')).some(name => name.startsWith('Baseline'));
+    };
+    await tab.visit('report.html');
+    for (const [across, isThere] of [[0.25, true], [0.5, false], [0.99, true]])
+        assert.equal(await isInTip('Throughput by threads', across), isThere, `load at ${across}`);
+    for (const [across, isThere] of [[0.01, true], [0.48, true], [0.52, false]])
+        assert.equal(await isInTip('Throughput', across), isThere, `time at ${across}`);
+
+    const labels = () => tab.texts('#baseline ~ .grid tbody tr > :first-child');
+    assert.deepEqual(await labels(), ['page', 'old gone']);
+    await tab.click('nav input');
+    await tab.send('Input.insertText', {text: 'g'});
+    assert.deepEqual(await labels(), ['page']);
+    assertQuiet(tab, 'report.html');
+}
+
 async function hostile(tab, text, folder)
 {
     const assertHarmless = async file => {
@@ -166,4 +187,4 @@ async function hostile(tab, text, folder)
 }
 
 const [name, ...values] = process.argv.slice(2);
-withTab(tab => ({complete, truthful, tables, hostile})[name](tab, ...values));
+withTab(tab => ({complete, truthful, tables, baseline, hostile})[name](tab, ...values));
