@@ -144,7 +144,7 @@ void html_finish(Html *html, Text title, FILE *out)
     Html top = {0};
     write_head(&top, title);
     write_improvements(&top);
-    html_put(&top, "<font class=page face='" FONTS "'>\n");
+    html_put(&top, "<font face='" FONTS "'>\n");
     write_menu(&top, buffer_text(&html->menu));
     html_put(&top, "<main>\n");
     page_finish(&top.body, out);

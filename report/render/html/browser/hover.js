@@ -34,7 +34,7 @@ function nearestStop({places}, place)
 function seriesAt(plot, height)
 {
     const series = [...plot.querySelectorAll('[data-values]')];
-    if (!series[0].matches('.band'))
+    if (!plot.querySelector('.heat'))
         return series;
     return [series[Math.min(Math.floor(height * series.length), series.length - 1)]];
 }

@@ -95,19 +95,6 @@ static void write_legend(Html *html, const Chart *chart)
         frame_legend_entry(html, sample_of(html, MARK_DASHES, COLOUR_GREY), TEXT("Baseline"));
 }
 
-static void write_hover_values(Html *html, const Plot *plot)
-{
-    html_put(html, plot->mark == MARK_DASHES ? "<g data-name='Baseline: " : "<g data-name='");
-    html_text(html, plot->name);
-    html_printf(html, "' color=%s data-axis=%u data-unit='%s' data-values='", plot->colour,
-                plot->axis->id, spell_unit(plot->unit));
-    for (size_t i = 0; i < plot->axis->stop_count; i++) {
-        html_put(html, i ? " " : "");
-        html_put(html, spell_value(plot->values[i], plot->unit).text);
-    }
-    html_put(html, "'/>\n");
-}
-
 static void veil_partial_stops(Html *html, const Axis *axis)
 {
     for (const Stop *stop = axis->stops; stop < axis->stops + axis->stop_count; stop++) {
@@ -176,7 +163,7 @@ void chart_draw(Html *html, const Chart *chart)
         html_put(html,
                  "<text x=50% y=50% dy=4 font-size=13 text-anchor=middle>Zero throughout</text>");
     for (size_t i = 0; i < chart->plot_count; i++)
-        write_hover_values(html, &chart->plots[i]);
+        marks_publish(html, &chart->plots[i]);
     frame_close(html, first->axis);
 }
 

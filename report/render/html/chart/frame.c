@@ -33,7 +33,7 @@ void frame_open(Html *html, const char *title, const char *subtitle)
                 "<thead><tr><td colspan=2 height=%d valign=bottom><b>%s</b> <small>",
                 html->is_in_pair ? "align=left " : "", TITLE_PX, title);
     html_toned(html, TONE_MUTED, text_of(subtitle));
-    html_put(html, "</small><br><small class=legend>");
+    html_put(html, "</small><br><small>");
 }
 
 void frame_legend_entry(Html *html, const char *sample, Text name)
@@ -59,8 +59,8 @@ static void draw_highlight(Html *html, Highlight highlight)
                     " stroke-width=1.5 />",
                     from, to);
     const bool is_at_right = from > 50;
-    html_printf(html, "<text class=highlight x=%.2f%% y=-7 text-anchor=%s>%s</text>\n",
-                is_at_right ? to : from, is_at_right ? "end" : "start", highlight.name);
+    html_printf(html, "<text x=%.2f%% y=-7 text-anchor=%s>%s</text>\n", is_at_right ? to : from,
+                is_at_right ? "end" : "start", highlight.name);
 }
 
 void frame_plot_open(Html *html, const char *title, const Axis *axis, bool is_tall)

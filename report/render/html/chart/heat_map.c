@@ -75,17 +75,14 @@ static void write_legend(Html *html, uint64_t highest)
     html_printf(html, "</svg> %s request%s", spell_count(highest).text, spell_plural(highest));
 }
 
-static void write_hover_values(Html *html, const Series *series, const Axis *axis)
+static void publish_bands(Html *html, const Series *series, Axis *axis)
 {
+    double *counts = html_new(html, series->point_count, sizeof *counts);
     for (size_t band = 0; band < series->bands.count; band++) {
-        const Text name = band_name(&html->arena, &series->bands, band);
-        html_printf(html, "<g class=band data-name='%.*s' data-axis=%u data-unit='' data-values='",
-                    TEXT_ARGS(name), axis->id);
-        for (size_t i = 0; i < series->point_count; i++) {
-            html_put(html, i ? " " : "");
-            html_put(html, spell_count(series->points[i].band_counts[band]).text);
-        }
-        html_put(html, "'/>\n");
+        for (size_t i = 0; i < series->point_count; i++)
+            counts[i] = (double)series->points[i].band_counts[band];
+        marks_publish(html, &(Plot){band_name(&html->arena, &series->bands, band), MARK_AREA,
+                                    "transparent", UNIT_COUNT, axis, counts});
     }
 }
 
@@ -103,6 +100,6 @@ void heat_map_draw(Html *html, const Series *series, Axis *axis)
     const Ruler ruler = ruler_of_bands(bands);
     for (size_t i = 0; i < ruler.count; i++)
         frame_rule(html, ruler.places[i], ruler.names[i].text);
-    write_hover_values(html, series, axis);
+    publish_bands(html, series, axis);
     frame_close(html, axis);
 }

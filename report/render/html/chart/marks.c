@@ -1,6 +1,6 @@
 #include "report/render/html/chart/marks.h"
 
-#include "report/number.h"
+#include "report/render/html/wording.h"
 
 enum { FEW_STOPS = 40 };
 
@@ -161,4 +161,17 @@ void marks_draw_spark(Html *html, Track track, Figure figure, const char *colour
     draw_steps(html, &plot, values, &scale, 0);
     html_put(html, "</g>");
     marks_draw_line(html, &plot, &scale, false);
+}
+
+void marks_publish(Html *html, const Plot *plot)
+{
+    html_put(html, plot->mark == MARK_DASHES ? "<g data-name='Baseline: " : "<g data-name='");
+    html_text(html, plot->name);
+    html_printf(html, "' color=%s data-axis=%u data-unit='%s' data-values='", plot->colour,
+                plot->axis->id, spell_unit(plot->unit));
+    for (size_t i = 0; i < plot->axis->stop_count; i++) {
+        html_put(html, i ? " " : "");
+        html_put(html, spell_value(plot->values[i], plot->unit).text);
+    }
+    html_put(html, "'/>\n");
 }

@@ -33,3 +33,5 @@ void marks_draw_line(Html *html, const Plot *plot, const Scale *scale, bool may_
 void marks_draw_area(Html *html, const Plot *plot, const double *tops, const Scale *scale);
 /* A small line without axes, which fills a canvas. */
 void marks_draw_spark(Html *html, Track track, Figure figure, const char *colour);
+/* Gives the script the values that it shows under the pointer. */
+void marks_publish(Html *html, const Plot *plot);
