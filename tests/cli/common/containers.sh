@@ -142,8 +142,8 @@ test_concatenated_zips_are_refused() {
     cat narrow.zip <(head -c 9000 /dev/zero) >padded.zip
     cat narrow.zip <(echo) >line-end.zip
     for zip in {narrow,wide,comment,long-comment,padded,line-end}.zip; do
-        assert_unpacks b.txt $zip
-        cat a.zip $zip >joined
+        assert_unpacks b.txt "$zip"
+        cat a.zip "$zip" >joined
         assert_exit 1 unpack joined
         assert_contains stderr 'several zips joined'
         assert_exit 1 unpack < <(cat joined)
