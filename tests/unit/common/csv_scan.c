@@ -68,6 +68,15 @@ static void assert_careful_rules_agree(CsvShape shape, Text text, CsvRun run)
     assert_int_equal(run.lines, csv_count_lines(shape.dialect, text_head(text, offset)));
 }
 
+static CsvRun checked_scan(const CsvKernels *kernels, CsvShape shape, Text text)
+{
+    /* Or a kernel that wrote too little would pass on the offsets of the one before. */
+    memset(starts, 0, sizeof starts);
+    const CsvRun run = csv_scan(kernels, shape, 0, text, starts);
+    assert_careful_rules_agree(shape, text, run);
+    return run;
+}
+
 static void test_runs_are_what_the_careful_rules_find(void **state)
 {
     Random random = {1};
@@ -83,13 +92,8 @@ static void test_runs_are_what_the_careful_rules_find(void **state)
         const CsvRun portable = csv_scan(csv_kernels_at(0), shape, 0, text, starts);
         if (is_clean && text.size == table.size)
             assert_int_equal(portable.size, text.size);
-        for (size_t set = 0; csv_kernels_at(set); set++) {
-            /* Or a kernel that wrote too little would pass on the offsets of the one before. */
-            memset(starts, 0, sizeof starts);
-            const CsvRun run = csv_scan(csv_kernels_at(set), shape, 0, text, starts);
-            assert_int_equal(run.rows, portable.rows);
-            assert_careful_rules_agree(shape, text, run);
-        }
+        for (size_t set = 0; csv_kernels_at(set); set++)
+            assert_int_equal(checked_scan(csv_kernels_at(set), shape, text).rows, portable.rows);
     }
     buffer_free(&table);
 }
@@ -106,12 +110,8 @@ static void test_crowded_chunks(void **state)
         buffer_append(&table, TEXT("\n"));
     }
     const Text text = padded(buffer_text(&table));
-    for (size_t set = 0; csv_kernels_at(set); set++) {
-        memset(starts, 0, sizeof starts);
-        const CsvRun run = csv_scan(csv_kernels_at(set), shape, 0, text, starts);
-        assert_int_equal(run.size, text.size);
-        assert_careful_rules_agree(shape, text, run);
-    }
+    for (size_t set = 0; csv_kernels_at(set); set++)
+        assert_int_equal(checked_scan(csv_kernels_at(set), shape, text).size, text.size);
     buffer_free(&table);
 }
 
