@@ -132,9 +132,10 @@ test_concatenated_tars_lose_nothing() {
 }
 
 test_concatenated_zips_are_refused() {
-    local zip
+    local first zip
     make_texts
-    zip -q a.zip a.txt
+    zip -q -fz- a-narrow.zip a.txt
+    zip -q -fz a-wide.zip a.txt
     zip -q -fz- narrow.zip b.txt
     zip -q -fz wide.zip b.txt
     echo 'git archive puts a commit here' | zip -qz comment.zip b.txt
@@ -143,11 +144,13 @@ test_concatenated_zips_are_refused() {
     cat narrow.zip <(echo) >line-end.zip
     for zip in {narrow,wide,comment,long-comment,padded,line-end}.zip; do
         assert_unpacks b.txt "$zip"
-        cat a.zip "$zip" >joined
-        assert_exit 1 unpack joined
-        assert_contains stderr 'several zips joined'
-        assert_exit 1 unpack < <(cat joined)
-        assert_contains stderr 'several zips joined'
+        for first in a-{narrow,wide}.zip; do
+            cat "$first" "$zip" >joined
+            assert_exit 1 unpack joined
+            assert_contains stderr 'several zips joined'
+            assert_exit 1 unpack < <(cat joined)
+            assert_contains stderr 'several zips joined'
+        done
     done
 }
 
